@@ -1,0 +1,42 @@
+"""lit configuration. Run it through build/bin/cutidy-lit, which passes the parameters."""
+
+import os
+import subprocess
+
+import lit.formats
+
+build, llvm, nvcc = (lit_config.params[name] for name in ("build", "llvm", "nvcc"))
+
+config.name = "cutidy"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cu", ".cpp", ".test"]
+config.excludes = ["Inputs", "unit", "runtime"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(build, "test", "lit")
+
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(build, "bin"), llvm, os.path.dirname(nvcc), os.environ["PATH"]]
+)
+config.environment["CUTIDY_CACHE_DIR"] = os.path.join(build, "test", "cache")
+config.environment["HOME"] = os.environ.get("HOME", build)
+
+runtime = os.path.join(build, "include")
+config.substitutions += [
+    ("%plugin", os.path.join(build, "lib", "libcutidy-plugin.so")),
+    ("%runtime", runtime),
+    ("%nvcc", f"{nvcc} -std=c++17 --extended-lambda -I{runtime}"),
+    ("%root", os.path.dirname(config.test_source_root)),
+    ("%build", build),
+    ("%exits", os.path.join(config.test_source_root, "Inputs", "exits")),
+]
+
+
+def has_gpu():
+    try:
+        return subprocess.run(["nvidia-smi", "-L"], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+if has_gpu():
+    config.available_features.add("gpu")

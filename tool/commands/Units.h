@@ -1,0 +1,29 @@
+// From what the user named to the translation units to lint, each with a Clang command line.
+
+#pragma once
+
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace cutidy {
+
+struct Unit {
+  std::string File;      ///< Absolute.
+  std::string Directory; ///< Relative paths in the arguments start here.
+  /// For Clang's driver, without the program, the file, -fsyntax-only or any output.
+  std::vector<std::string> ClangArgs;
+  /// Why the file's command could not be read. If set, the unit is reported and not parsed.
+  std::string Problem;
+};
+
+struct UnitQuery {
+  std::vector<std::string> Paths;      ///< Files and folders. None: the database, or else ".".
+  std::string BuildDir;                ///< -p. Empty: look for a database, or do without.
+  std::vector<std::string> ExtraFlags; ///< nvcc or Clang flags, given after "--".
+};
+
+/// Sorted by file. Fails with one line on bad input, with no toolkit, or when it finds no file.
+llvm::Expected<std::vector<Unit>> findUnits(const UnitQuery &Query);
+
+} // namespace cutidy

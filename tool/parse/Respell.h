@@ -1,0 +1,13 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include <optional>
+#include <string>
+
+namespace cutidy {
+
+/// Joins launch brackets that a formatter has split (`<< <`), which nvcc accepts and Clang does
+/// not. The result has the same length and line breaks. Returns nothing if there are none.
+std::optional<std::string> respellLaunchBrackets(llvm::StringRef Source);
+
+} // namespace cutidy

@@ -1,0 +1,37 @@
+// What .cutidy.yaml and the command line ask for, worked out for one file.
+
+#pragma once
+
+#include "tool/core/Finding.h"
+#include "llvm/Support/Error.h"
+#include <map>
+#include <string>
+#include <vector>
+
+namespace cutidy {
+
+struct Settings {
+  std::vector<std::string> EnabledChecks; ///< Full names, sorted.
+  std::map<std::string, std::string> CheckOptions;
+  std::map<std::string, Severity> Severities; ///< By check; Warning where absent.
+  bool Excluded = false;
+};
+
+/// What the command line lays over every settings file.
+struct SettingsOverrides {
+  std::string Checks;     ///< --checks
+  std::string ConfigFile; ///< --config
+  std::string FixStyle;   ///< --fix-style
+};
+
+/// Looks settings up from a file's folder upward, and remembers the files it has read.
+class SettingsResolver {
+public:
+  explicit SettingsResolver(SettingsOverrides Overrides);
+  llvm::Expected<Settings> forFile(llvm::StringRef AbsolutePath);
+
+private:
+  SettingsOverrides Overrides;
+};
+
+} // namespace cutidy
