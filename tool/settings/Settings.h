@@ -5,10 +5,13 @@
 #include "tool/core/Finding.h"
 #include "llvm/Support/Error.h"
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace cutidy {
+
+struct SettingsFile;
 
 struct Settings {
   std::vector<std::string> EnabledChecks; ///< Full names, sorted.
@@ -31,7 +34,11 @@ public:
   llvm::Expected<Settings> forFile(llvm::StringRef AbsolutePath);
 
 private:
+  /// Null if there is no such file and it is not `Required`.
+  llvm::Expected<const SettingsFile *> load(const std::string &Path, bool Required);
+
   SettingsOverrides Overrides;
+  std::map<std::string, std::shared_ptr<const SettingsFile>> Files;
 };
 
 } // namespace cutidy

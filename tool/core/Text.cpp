@@ -1,0 +1,167 @@
+#include "tool/core/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
+
+using namespace llvm;
+
+namespace cutidy {
+
+Error failure(const Twine &Message) { return createStringError(inconvertibleErrorCode(), Message); }
+
+static Error cannot(StringRef Verb, StringRef Path, const Twine &Reason) {
+  return failure("cannot " + Verb + " " + displayPath(Path) + ": " + Reason);
+}
+
+Expected<std::string> readBytes(StringRef Path) {
+  auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false,
+                                      /*IsVolatile=*/true);
+  if (!Buffer)
+    return cannot("read", Path, Buffer.getError().message());
+  return (*Buffer)->getBuffer().str();
+}
+
+Expected<std::string> readText(StringRef Path, uint64_t Limit) {
+  sys::fs::file_status Status;
+  if (std::error_code Code = sys::fs::status(Path, Status))
+    return cannot("read", Path, Code.message());
+  if (!sys::fs::is_regular_file(Status))
+    return cannot("read", Path, "it is not a regular file");
+  if (Status.getSize() > Limit)
+    return cannot("read", Path, "it is larger than the limit of " + Twine(Limit >> 20) + " MiB");
+  Expected<std::string> Bytes = readBytes(Path);
+  if (!Bytes)
+    return Bytes;
+  ArrayRef<char> Raw(Bytes->data(), Bytes->size());
+  if (std::string Text; hasUTF16ByteOrderMark(Raw) && convertUTF16ToUTF8String(Raw, Text))
+    return Text;
+  StringRef Text = *Bytes;
+  Text.consume_front("\xEF\xBB\xBF");
+  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+}
+
+static std::error_code writeAll(raw_fd_ostream &Out, StringRef Contents) {
+  Out << Contents;
+  Out.flush();
+  std::error_code Code = Out.error();
+  Out.clear_error();
+  return Code;
+}
+
+static std::error_code replaceFile(StringRef Path, StringRef Contents) {
+  sys::fs::file_status Old;
+  bool Exists = !sys::fs::status(Path, Old);
+  if (Exists && !sys::fs::is_regular_file(Old)) {
+    std::error_code Code;
+    raw_fd_ostream Out(Path, Code);
+    return Code ? Code : writeAll(Out, Contents);
+  }
+  SmallString<256> Target(Path);
+  if (std::error_code Code = Exists ? sys::fs::real_path(Path, Target) : std::error_code())
+    return Code;
+
+  // TempFile would also take a '%' in the folder's name for a random digit.
+  std::string Scratch = (sys::path::parent_path(absolutePath(Target)) + "/.cutidy-" +
+                         utohexstr(sys::Process::GetRandomNumber()) + ".tmp")
+                            .str();
+  int File = -1;
+  if (std::error_code Code = sys::fs::openFileForWrite(Scratch, File, sys::fs::CD_CreateNew))
+    return Code;
+  sys::RemoveFileOnSignal(Scratch);
+  std::error_code Code;
+  if (Exists) {
+    // Only root may give a file away, so a failure here is no reason to stop.
+    std::ignore = sys::fs::changeFileOwnership(File, Old.getUser(), Old.getGroup());
+    Code = sys::fs::setPermissions(File, Old.permissions());
+  }
+  if (!Code) {
+    raw_fd_ostream Out(File, /*shouldClose=*/false);
+    Code = writeAll(Out, Contents);
+  }
+  if (std::error_code Closing = sys::Process::SafelyCloseFileDescriptor(File); !Code)
+    Code = Closing;
+  if (!Code)
+    Code = sys::fs::rename(Scratch, Target);
+  if (Code)
+    std::ignore = sys::fs::remove(Scratch);
+  sys::DontRemoveFileOnSignal(Scratch);
+  return Code;
+}
+
+Error writeAtomically(StringRef Path, StringRef Contents) {
+  if (std::error_code Code = replaceFile(Path, Contents))
+    return cannot("write", Path, Code.message());
+  return Error::success();
+}
+
+std::string suggestion(StringRef Mistyped, ArrayRef<StringRef> Candidates) {
+  StringRef Nearest;
+  size_t Best = std::max<size_t>(2, Mistyped.size() / 3) + 1;
+  for (StringRef Candidate : Candidates) {
+    size_t Distance = Mistyped.edit_distance_insensitive(Candidate, true, Best);
+    // A name with its prefix or its ending left off.
+    if (Distance > 2 && Mistyped.size() >= 4 && Candidate.contains_insensitive(Mistyped))
+      Distance = 2;
+    if (Distance < Best) {
+      Best = Distance;
+      Nearest = Candidate;
+    }
+  }
+  return Nearest.empty() ? "" : ("; did you mean '" + Nearest + "'?").str();
+}
+
+std::string counted(size_t Count, StringRef One, StringRef Many) {
+  return std::to_string(Count) + " " +
+         (Count == 1     ? One.str()
+          : Many.empty() ? One.str() + "s"
+                         : Many.str());
+}
+
+std::string printable(StringRef Text) {
+  std::string Result;
+  for (unsigned char Byte : json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text)) {
+    if (Byte < 0x20 || Byte == 0x7F)
+      Result += "<U+" + utohexstr(Byte, /*LowerCase=*/false, 4) + ">";
+    else
+      Result += static_cast<char>(Byte);
+  }
+  return Result;
+}
+
+std::string absolutePath(StringRef Path) {
+  SmallString<256> Result(Path);
+  std::ignore = sys::fs::make_absolute(Result);
+  sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
+  return Result.str().str();
+}
+
+static std::optional<std::string> spelledUnder(StringRef Folder, StringRef File) {
+  if (File.consume_front(Folder.rtrim('/')) && File.consume_front("/"))
+    return File.str();
+  return std::nullopt;
+}
+
+std::optional<std::string> pathUnder(StringRef Folder, StringRef File) {
+  if (std::optional<std::string> Path = spelledUnder(Folder, File))
+    return Path;
+  SmallString<256> RealFolder, RealFile;
+  if (sys::fs::real_path(Folder, RealFolder) ||
+      sys::fs::real_path(sys::path::parent_path(File), RealFile))
+    return std::nullopt;
+  sys::path::append(RealFile, sys::path::filename(File));
+  return spelledUnder(RealFolder, RealFile);
+}
+
+std::string displayPath(StringRef File) {
+  if (!sys::path::is_absolute(File))
+    return File.str();
+  return pathUnder(absolutePath("."), File).value_or(File.str());
+}
+
+} // namespace cutidy

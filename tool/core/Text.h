@@ -1,0 +1,44 @@
+// Errors, files and names, as the user meets them.
+
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace cutidy {
+
+/// An error whose message is one line for the user.
+llvm::Error failure(const llvm::Twine &Message);
+
+/// The bytes of a file.
+llvm::Expected<std::string> readBytes(llvm::StringRef Path);
+
+/// A regular file of at most `Limit` bytes as valid UTF-8, with no byte-order mark.
+llvm::Expected<std::string> readText(llvm::StringRef Path, uint64_t Limit);
+
+/// Creates or replaces a file in one step. It keeps a file's mode and owner, and writes through a
+/// symbolic link. A device or a pipe is written to directly.
+llvm::Error writeAtomically(llvm::StringRef Path, llvm::StringRef Contents);
+
+/// "; did you mean 'NAME'?" for the nearest candidate, or nothing if none is near.
+std::string suggestion(llvm::StringRef Mistyped, llvm::ArrayRef<llvm::StringRef> Candidates);
+
+/// "1 file", "2 files".
+std::string counted(size_t Count, llvm::StringRef One, llvm::StringRef Many = "");
+
+/// Valid UTF-8 on one line, with each control character spelled out, as "<U+000A>".
+std::string printable(llvm::StringRef Text);
+
+/// With no "." or "..".
+std::string absolutePath(llvm::StringRef Path);
+
+/// The path from `Folder`, also when either is reached through a symbolic link; or nothing if the
+/// file lies outside it. Both are absolute.
+std::optional<std::string> pathUnder(llvm::StringRef Folder, llvm::StringRef File);
+
+/// From the current folder if the file lies under it, and otherwise unchanged.
+std::string displayPath(llvm::StringRef File);
+
+} // namespace cutidy

@@ -1,0 +1,121 @@
+#include "tool/settings/Settings.h"
+#include "checks/Catalog.h"
+#include "tool/core/Text.h"
+#include "tool/settings/SettingsFile.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <fnmatch.h>
+#include <set>
+
+using namespace llvm;
+
+namespace cutidy {
+
+/// As in .gitignore: a pattern with a slash before its end starts at the settings' folder, one
+/// without matches at any depth, and a folder's match covers all that it holds.
+static bool excludes(StringRef Pattern, StringRef RelativePath) {
+  SmallVector<StringRef> Parts, Names;
+  if (!Pattern.rtrim('/').contains('/'))
+    Parts.push_back("**");
+  SplitString(Pattern, Parts, "/");
+  erase(Parts, ".");
+  SplitString(RelativePath, Names, "/");
+
+  // Reached[N]: the parts so far match the first N names.
+  std::vector<bool> Reached(Names.size() + 1);
+  Reached[0] = true;
+  for (StringRef Part : Parts) {
+    std::vector<bool> Next(Reached.size());
+    for (size_t N = 0; N < Next.size(); ++N) {
+      if (Part == "**")
+        Next[N] = Reached[N] || (N > 0 && Next[N - 1]);
+      else if (N > 0 && Reached[N - 1])
+        Next[N] = fnmatch(Part.str().c_str(), Names[N - 1].str().c_str(), 0) == 0;
+    }
+    Reached = std::move(Next);
+  }
+  return is_contained(Reached, true);
+}
+
+static void applyGlobs(ArrayRef<std::string> Globs, std::set<StringRef> &Enabled) {
+  for (StringRef Glob : Globs) {
+    bool Off = Glob.consume_front("-");
+    for (StringRef Name : checksMatching(Glob)) {
+      if (Off)
+        Enabled.erase(Name);
+      else
+        Enabled.insert(Name);
+    }
+  }
+}
+
+SettingsResolver::SettingsResolver(SettingsOverrides Overrides) : Overrides(std::move(Overrides)) {}
+
+Expected<const SettingsFile *> SettingsResolver::load(const std::string &Path, bool Required) {
+  if (auto Known = Files.find(Path); Known != Files.end())
+    return Known->second.get();
+  if (!Required && !sys::fs::exists(Path))
+    return Files[Path].get();
+  Expected<SettingsFile> File = readSettings(Path);
+  if (!File)
+    return File.takeError();
+  return (Files[Path] = std::make_shared<SettingsFile>(std::move(*File))).get();
+}
+
+Expected<Settings> SettingsResolver::forFile(StringRef AbsolutePath) {
+  bool Named = !Overrides.ConfigFile.empty();
+  std::vector<std::string> Folders;
+  if (Named)
+    Folders.push_back(absolutePath("."));
+  else
+    for (StringRef Folder = AbsolutePath; !(Folder = sys::path::parent_path(Folder)).empty();)
+      Folders.push_back(Folder.str());
+
+  // Outermost first, so that an excluded folder's own settings are never read.
+  Settings Result;
+  std::vector<const SettingsFile *> Layers;
+  for (const std::string &Folder : reverse(Folders)) {
+    Expected<const SettingsFile *> File =
+        load(Named ? Overrides.ConfigFile
+                   : (StringRef(Folder).rtrim('/') + "/" + SettingsFileName).str(),
+             Named);
+    if (!File)
+      return File.takeError();
+    if (!*File)
+      continue;
+    if (!(*File)->InheritParent)
+      Layers.clear();
+    Layers.push_back(*File);
+    std::optional<std::string> Relative = pathUnder(Folder, AbsolutePath);
+    Result.Excluded = Relative && any_of((*File)->Exclude, [&](StringRef Pattern) {
+                        return excludes(Pattern, *Relative);
+                      });
+    if (Result.Excluded)
+      break;
+  }
+
+  std::set<StringRef> Enabled;
+  for (const CheckInfo &Check : allChecks())
+    if (Check.OnByDefault)
+      Enabled.insert(Check.Name);
+  for (const SettingsFile *Layer : Layers) {
+    applyGlobs(Layer->CheckGlobs, Enabled);
+    for (const auto &[Key, Value] : Layer->CheckOptions)
+      Result.CheckOptions[Key] = Value;
+    for (const auto &[Glob, Level] : Layer->Severities)
+      for (StringRef Name : checksMatching(Glob))
+        Result.Severities[Name.str()] = Level;
+  }
+
+  Expected<std::vector<std::string>> Globs = parseCheckGlobs(Overrides.Checks);
+  if (!Globs)
+    return Globs.takeError();
+  applyGlobs(*Globs, Enabled);
+  Result.EnabledChecks = {Enabled.begin(), Enabled.end()};
+  if (!Overrides.FixStyle.empty())
+    Result.CheckOptions[FixStyleOption.str()] = Overrides.FixStyle;
+  return Result;
+}
+
+} // namespace cutidy
