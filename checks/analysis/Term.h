@@ -1,0 +1,133 @@
+// Integers as the analysis knows them: polynomials over unknowns, such as `4 * rows * width`.
+
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/FoldingSet.h"
+#include "llvm/Support/Allocator.h"
+#include <cstdint>
+#include <optional>
+
+namespace cutidy {
+
+/// Both ends are included. The limits of int64_t stand for infinity.
+struct Interval {
+  int64_t Min = INT64_MIN, Max = INT64_MAX;
+
+  static Interval only(int64_t N) { return {N, N}; }
+  static Interval atLeast(int64_t N) { return {N, INT64_MAX}; }
+  static Interval atMost(int64_t N) { return {INT64_MIN, N}; }
+
+  bool empty() const { return Min > Max; }
+  bool contains(int64_t N) const { return Min <= N && N <= Max; }
+  bool contains(Interval Other) const { return Min <= Other.Min && Other.Max <= Max; }
+  std::optional<int64_t> constant() const { return Min == Max ? std::optional(Min) : std::nullopt; }
+  Interval meet(Interval Other) const {
+    return {std::max(Min, Other.Min), std::min(Max, Other.Max)};
+  }
+  Interval hull(Interval Other) const {
+    return {std::min(Min, Other.Min), std::max(Max, Other.Max)};
+  }
+  Interval operator+(Interval Other) const;
+  Interval operator*(Interval Other) const;
+  Interval operator/(Interval Other) const;
+  bool operator==(const Interval &) const = default;
+};
+
+struct PastCall;
+struct Term;
+
+/// An unknown, or an operation that a polynomial cannot express.
+struct Atom : llvm::FoldingSetNode {
+  enum Kind {
+    Symbol,
+    Product,
+    Quotient,
+    Remainder,
+    Minimum,
+    Maximum,
+    IsZero,
+    IsPositive,
+    Opaque ///< Some other function of its operands, told apart by Tag.
+  };
+
+  Kind Op = Symbol;
+  unsigned Id = 0;
+  llvm::ArrayRef<const Term *> Operands;
+  Interval Bounds;             ///< Holds on every path.
+  const Term *Alone = nullptr; ///< This atom as a term.
+  /// For a symbol that a library call wrote, such as a CUB size or a CUDPP plan.
+  const PastCall *Producer = nullptr;
+  /// The status of a CUDA call: zero unless the call failed.
+  bool IsStatus = false;
+  /// Stands for values that were merged, so its real values may be fewer than its bounds allow.
+  bool IsMerged = false;
+
+  llvm::FoldingSetNodeIDRef Key;
+  void Profile(llvm::FoldingSetNodeID &ID) const { ID = Key; } // NOLINT(*-naming): LLVM's name.
+};
+
+/// Terms are interned: equal polynomials are the same pointer.
+struct Term : llvm::FoldingSetNode {
+  struct Part {
+    int64_t Coefficient;
+    const Atom *Of;
+  };
+
+  int64_t Constant = 0;
+  llvm::ArrayRef<Part> Parts; ///< Ordered by atom.
+
+  bool isConstant() const { return Parts.empty(); }
+  const Atom *asAtom() const {
+    return Parts.size() == 1 && Constant == 0 && Parts[0].Coefficient == 1 ? Parts[0].Of : nullptr;
+  }
+  /// Whether any symbol within it, at any depth, satisfies the test.
+  bool anySymbol(llvm::function_ref<bool(const Atom &)> Test) const;
+
+  void Profile(llvm::FoldingSetNodeID &ID) const; // NOLINT(*-naming): LLVM's name.
+};
+
+/// Makes terms. Arithmetic is on mathematical integers; what outgrows int64_t becomes opaque.
+class TermPool {
+public:
+  const Term *constant(int64_t N);
+  /// The same key gives the same symbol.
+  Atom *symbol(llvm::ArrayRef<uint64_t> Key, Interval Bounds);
+
+  const Term *add(const Term *A, const Term *B);
+  const Term *subtract(const Term *A, const Term *B);
+  const Term *scale(const Term *A, int64_t Factor);
+  const Term *multiply(const Term *A, const Term *B);
+  const Term *divide(const Term *A, const Term *B);
+  const Term *remainder(const Term *A, const Term *B);
+  const Term *minimum(const Term *A, const Term *B);
+  const Term *maximum(const Term *A, const Term *B);
+  /// These three are 0 or 1.
+  const Term *isZero(const Term *A);
+  const Term *isNonZero(const Term *A) { return subtract(constant(1), isZero(A)); }
+  const Term *less(const Term *A, const Term *B);
+  const Term *opaque(uint64_t Tag, llvm::ArrayRef<const Term *> Operands, Interval Bounds);
+
+  /// A / Divisor, if every coefficient is a multiple of it.
+  const Term *exactQuotient(const Term *A, int64_t Divisor);
+
+  /// A term as `Scale * Core + Shift`. Terms that differ only by those share a core, so what is
+  /// learnt about one applies to all.
+  struct Normalized {
+    const Term *Core;
+    int64_t Scale, Shift;
+  };
+  Normalized normalize(const Term *A);
+
+private:
+  const Term *intern(int64_t Constant, llvm::ArrayRef<Term::Part> Parts);
+  Atom *atom(Atom::Kind Op, llvm::ArrayRef<uint64_t> Key, llvm::ArrayRef<const Term *> Operands,
+             Interval Bounds);
+  const Term *product(const Atom *A, const Atom *B);
+
+  llvm::BumpPtrAllocator Arena;
+  llvm::FoldingSet<Term> Terms;
+  llvm::FoldingSet<Atom> Atoms;
+};
+
+} // namespace cutidy

@@ -1,0 +1,131 @@
+// The values of expressions, and the objects that pointers point into.
+
+#pragma once
+
+#include "checks/analysis/Term.h"
+#include "clang/AST/Expr.h"
+
+namespace cutidy {
+
+enum class Space {
+  Unknown,
+  Pageable,
+  Pinned,
+  Managed,
+  Device,
+  DeviceAccessible ///< Device, managed or pinned; which one is not known.
+};
+
+/// What made an object, and so what may release it.
+enum class Allocator {
+  Unknown,
+  Variable,  ///< A local, a parameter or a temporary.
+  Static,    ///< A global or a literal.
+  Container, ///< The storage of a vector.
+  Malloc,
+  New,
+  NewArray,
+  CudaMalloc, ///< Also its pitched, managed and stream-ordered forms.
+  CudaMallocHost
+};
+
+/// One event in the history of a pointer or a number.
+struct Step {
+  enum Kind {
+    Allocated, ///< By Callee, if there is one.
+    Learned,   ///< A use showed what memory it is; Text says which use.
+    Stored,    ///< In Place.
+    Passed,    ///< To Callee, as parameter Place.
+    Returned,  ///< From Callee.
+    Freed,     ///< By Callee, or as Text says.
+    Queued,    ///< Work that writes it was queued.
+    Elsewhere  ///< It comes from another file; Text says where.
+  };
+
+  Kind What;
+  clang::SourceLocation Where;
+  const clang::NamedDecl *Place = nullptr;
+  const clang::FunctionDecl *Callee = nullptr;
+  llvm::StringRef Text;
+  const Step *Earlier = nullptr;
+};
+
+struct Object;
+
+/// A record, and any lvalue, is represented by a pointer to it.
+struct Value {
+  enum Kind : uint8_t {
+    Unknown,
+    Unset, ///< Read from a variable that nothing has written.
+    Integer,
+    Null,
+    Pointer,
+    Function
+  };
+
+  Kind Is = Unknown;
+  const Term *Number = nullptr; ///< The integer, or the pointer's offset in bytes.
+  const Object *Target = nullptr;
+  const clang::FunctionDecl *Callee = nullptr;
+  const Step *History = nullptr;
+  /// For an address: the variable or member that it names. Otherwise: the one it was read from.
+  const clang::ValueDecl *Place = nullptr;
+  /// For an integer: the operand type of a `sizeof` that went into it.
+  const clang::Type *SizeOf = nullptr;
+
+  static Value integer(const Term *N) { return {Integer, N}; }
+  static Value pointer(const Object *Target, const Term *Offset) {
+    return {Pointer, Offset, Target};
+  }
+  static Value null() { return {Null}; }
+  static Value function(const clang::FunctionDecl *F) { return {Function, nullptr, nullptr, F}; }
+
+  bool isInteger() const { return Is == Integer; }
+  bool isPointer() const { return Is == Pointer; }
+  bool isNull() const { return Is == Null; }
+  bool sameAs(const Value &Other) const {
+    return Is == Other.Is && Number == Other.Number && Target == Other.Target &&
+           Callee == Other.Callee;
+  }
+};
+
+/// A variable or an allocation, as it was made. What happens to it later depends on the path.
+struct Object {
+  unsigned Id = 0;
+  Space Where = Space::Unknown;
+  Allocator MadeBy = Allocator::Unknown;
+  Value Bytes;          ///< Its size, if that is an integer.
+  clang::QualType Type; ///< Of a variable, or of an allocation's elements.
+  const clang::VarDecl *Variable = nullptr;
+  const clang::Expr *Site = nullptr;     ///< The allocating call or new-expression.
+  const clang::Expr *SizeExpr = nullptr; ///< The argument that gave Bytes.
+  const Term *Status = nullptr;          ///< Of the allocating call.
+  const Step *Origin = nullptr;
+  /// It is what an unknown pointer points at: it may be null, or a part of something else.
+  bool Symbolic = false;
+};
+
+/// Work on a stream that may not have finished.
+struct QueuedWork {
+  Step Event;
+  Value Stream;
+  const Term *Offset = nullptr, *Bytes = nullptr; ///< The part that a copy or a fill writes.
+  const clang::FunctionDecl *Kernel = nullptr;    ///< Or the kernel that was given the memory,
+  unsigned Parameter = 0;                         ///< and as which parameter.
+};
+
+/// What one path knows about the memory that a pointer points into.
+struct Memory {
+  const Object *Of = nullptr; ///< Null if the value is not a known pointer.
+  Space Where = Space::Unknown;
+  const Step *Evidence = nullptr; ///< Why it is in that space.
+  const Step *Freed = nullptr;
+  /// Code that the analysis did not see may hold it, and may have freed or registered it.
+  bool Escaped = false;
+  const QueuedWork *Writer = nullptr;
+  /// A sort through a cub::DoubleBuffer may or may not have left its result here, and nothing has
+  /// asked the DoubleBuffer which.
+  const Step *Shuffled = nullptr;
+};
+
+} // namespace cutidy
