@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "tool/commands/Toolkit.h"
 #include "llvm/Support/Error.h"
 #include <string>
 #include <vector>
@@ -15,6 +16,12 @@ struct Unit {
   std::vector<std::string> ClangArgs;
   /// Why the file's command could not be read. If set, the unit is reported and not parsed.
   std::string Problem;
+
+  Toolkit Cuda; ///< The one that ClangArgs name.
+  /// For nvcc to build the file again: without the file, outputs, phases or architectures, and
+  /// with absolute paths.
+  std::vector<std::string> NvccFlags;
+  std::string Database; ///< The compile database that lists the file. Empty if none does.
 };
 
 struct UnitQuery {
@@ -25,5 +32,9 @@ struct UnitQuery {
 
 /// Sorted by file. Fails with one line on bad input, with no toolkit, or when it finds no file.
 llvm::Expected<std::vector<Unit>> findUnits(const UnitQuery &Query);
+
+/// The compile database that `Query` reads: the one named, or the nearest in a usual place.
+/// Empty if there is none.
+llvm::Expected<std::string> findDatabase(const UnitQuery &Query);
 
 } // namespace cutidy

@@ -1,0 +1,50 @@
+// Which of a parse's errors hide host code from the checks, and which do no harm.
+
+#pragma once
+
+#include "clang/Basic/Diagnostic.h"
+#include "clang/Basic/SourceLocation.h"
+#include <string>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class CompilerInstance;
+} // namespace clang
+
+namespace cutidy {
+
+struct ParseError {
+  clang::SourceLocation Where; ///< Invalid for an error in the command line.
+  std::string Message;
+};
+
+/// Serves one parse.
+class ParseErrors {
+public:
+  /// Call before preprocessing starts. It also keeps a missing header from ending the parse.
+  void attach(clang::CompilerInstance &Compiler);
+  /// Takes each of Clang's own diagnostics, notes too, at the moment that it is emitted.
+  void add(clang::DiagnosticsEngine::Level Level, const clang::Diagnostic &Info);
+
+  /// Every error so far, harmless ones too.
+  unsigned count() const { return Errors.size(); }
+  /// The errors that make the file partial. Call at the end of the translation unit, or with null
+  /// if the parse never got there.
+  std::vector<ParseError> harmful(clang::ASTContext *Context) const;
+
+private:
+  struct Entry {
+    ParseError Error;
+    unsigned Id = 0;
+    bool Harmless = false;
+    /// The places that asked for the templates in which the error lies, innermost first.
+    std::vector<clang::SourceLocation> Requests;
+  };
+
+  clang::CompilerInstance *Compiler = nullptr;
+  std::vector<Entry> Errors;
+  bool NotesBelongToError = false;
+};
+
+} // namespace cutidy
