@@ -1,0 +1,46 @@
+// compile_commands.json.
+
+#pragma once
+
+#include "tool/commands/CompileFlags.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/FileSystem/UniqueID.h"
+
+namespace cutidy {
+
+class Database {
+public:
+  static constexpr uint64_t MaxBytes = 512 << 20;
+  static constexpr unsigned MaxNesting = 32;
+
+  struct Entry {
+    std::string File, Directory; ///< Absolute.
+    std::string Command;         ///< For a shell. Unused if there are arguments.
+    Words Arguments;
+
+    llvm::Expected<CompileFlags> flags() const;
+  };
+
+  static llvm::Expected<Database> load(const std::string &Path);
+  /// `Path` is where the text came from.
+  static llvm::Expected<Database> parse(llvm::StringRef Text, const std::string &Path);
+
+  const std::string &path() const { return Path; }
+  /// One for each file. Of several commands for a file, the first that compiles it as CUDA stays.
+  const std::vector<Entry> &entries() const { return Entries; }
+  /// Finds the file under any of its names.
+  const Entry *find(const std::string &File) const;
+
+private:
+  void add(Entry New);
+
+  std::string Path;
+  std::vector<Entry> Entries;
+  llvm::DenseMap<llvm::sys::fs::UniqueID, size_t> Positions;
+};
+
+/// The database in the folder or in one of its usual build folders, the newest if there are
+/// several. Empty if there is none.
+std::string databaseIn(const std::string &Folder);
+
+} // namespace cutidy

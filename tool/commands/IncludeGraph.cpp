@@ -1,0 +1,109 @@
+#include "tool/commands/IncludeGraph.h"
+#include "tool/commands/Files.h"
+#include "tool/core/Installation.h"
+#include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+#include <deque>
+
+using namespace llvm;
+
+namespace cutidy {
+
+static bool namesCudaLibrary(StringRef Name) {
+  static constexpr StringRef Prefixes[] = {"cuda",  "cub/",  "thrust/", "cudpp",     "cublas",
+                                           "cudnn", "cufft", "curand",  "cusolver",  "cusparse",
+                                           "nccl",  "npp",   "cutidy/", "nvToolsExt"};
+  return any_of(Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+}
+
+const SourceScan &IncludeGraph::scan(const std::string &File) {
+  auto [Position, IsNew] = Scans.try_emplace(File);
+  if (!IsNew)
+    return Position->second;
+  if (std::optional<std::string> Text = expectedToOptional(readSource(File)))
+    Position->second = scanSource(*Text);
+  return Position->second;
+}
+
+std::string IncludeGraph::resolve(const Include &Line, StringRef From, const CompileFlags &Flags) {
+  std::string Found;
+  auto Holds = [&](StringRef Folder) {
+    std::string Path =
+        sys::path::is_absolute(Line.Name) ? Line.Name : (Folder + "/" + Line.Name).str();
+    if (Tree.isFile(Path))
+      Found = absoluteFrom("/", Path);
+    return !Found.empty();
+  };
+  if (!Line.Angled && (Holds(sys::path::parent_path(From)) || any_of(Flags.QuoteDirs, Holds)))
+    return Found;
+  return any_of(Flags.IncludeDirs, Holds) ? Found : "";
+}
+
+bool IncludeGraph::isInstalled(StringRef Name, const CompileFlags &Flags, const Toolkit &Cuda) {
+  static const Words Everywhere = {
+      "/usr/include",
+      "/usr/include/" + Triple(sys::getProcessTriple()).getArchName().str() + "-linux-gnu",
+      "/usr/local/include",
+      clangResourceDir() + "/include",
+      compatDir() + "/system",
+      runtimeIncludeDir()};
+  auto Holds = [&](StringRef Folder) { return Tree.isFile((Folder + "/" + Name).str()); };
+  bool IsCxxLibrary = Name.find_first_of("./") == StringRef::npos || Name.starts_with("bits/");
+  return IsCxxLibrary || Holds(Cuda.IncludeDir) || Holds(Cuda.CcclDir) ||
+         any_of(Everywhere, Holds) || any_of(Flags.SystemDirs, Holds) ||
+         any_of(Flags.AfterDirs, Holds);
+}
+
+IncludeGraph::Reach IncludeGraph::walk(const std::string &File, const CompileFlags &Flags,
+                                       function_ref<bool(const Include &)> OnMissing) {
+  Reach Result;
+  std::deque<std::string> Pending = {File};
+  auto Enter = [&](const std::string &Header) {
+    if (!Header.empty() && Header != File && Result.Headers.insert(Header).second)
+      Pending.push_back(Header);
+  };
+  for (const std::string &Name : Flags.PreIncludes)
+    Enter(resolve({Name}, File, Flags));
+  for (; !Pending.empty(); Pending.pop_front()) {
+    const SourceScan &Scan = scan(Pending.front());
+    Result.UsesCuda |= Scan.CallsCudaApi || Scan.HasCudaSyntax;
+    for (const Include &Line : Scan.Includes) {
+      std::string Header = resolve(Line, Pending.front(), Flags);
+      if (Header.empty() && OnMissing(Line))
+        Header = resolve(Line, Pending.front(), Flags);
+      // The toolkit or a copy of CCCL may be on the project's own include path.
+      bool IsLibrary = namesCudaLibrary(Line.Name) && (Header.empty() || Line.Angled);
+      Result.UsesCuda |= IsLibrary;
+      Enter(Header);
+    }
+  }
+  Result.HasCudaSyntax = scan(File).HasCudaSyntax;
+  return Result;
+}
+
+IncludeGraph::Reach IncludeGraph::follow(const std::string &File, const CompileFlags &Flags) {
+  return walk(File, Flags, [](const Include &) { return false; });
+}
+
+IncludeGraph::Reach IncludeGraph::infer(const std::string &File, CompileFlags &Flags,
+                                        const Toolkit &Cuda, const std::string &Root) {
+  return walk(File, Flags, [&](const Include &Line) {
+    bool Installed = isInstalled(Line.Name, Flags, Cuda);
+    if (Line.Name.empty() || (Installed && (Line.Angled || namesCudaLibrary(Line.Name))))
+      return false;
+    // "error.h" may be the project's though the system has one, and <windows.h> under an #if is
+    // most likely not needed. Neither is worth a header from a distant corner of the tree.
+    bool Doubtful =
+        Installed || (Line.Conditional && Line.Angled && !StringRef(Line.Name).contains('/'));
+    std::string Folder = Doubtful ? Tree.usualFolderWith(Line.Name, File, Root)
+                                  : Tree.nearestFolderWith(Line.Name, File, Root);
+    if (Folder.empty())
+      return false;
+    // A folder for quoted includes cannot shadow a system header.
+    (Line.Angled ? Flags.IncludeDirs : Flags.QuoteDirs).push_back(Folder);
+    return true;
+  });
+}
+
+} // namespace cutidy

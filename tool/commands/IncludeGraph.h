@@ -1,0 +1,42 @@
+// Follows a file's #include lines through the project, without preprocessing it.
+
+#pragma once
+
+#include "tool/commands/SourceScan.h"
+#include "tool/commands/SourceTree.h"
+#include "tool/commands/Toolkit.h"
+
+namespace cutidy {
+
+class IncludeGraph {
+public:
+  struct Reach {
+    llvm::StringSet<> Headers; ///< The project's files that it includes, at any depth.
+    bool UsesCuda = false;
+    bool HasCudaSyntax = false;
+  };
+
+  explicit IncludeGraph(SourceTree &Tree) : Tree(Tree) {}
+
+  /// Follows the include path in `Flags`.
+  Reach follow(const std::string &File, const CompileFlags &Flags);
+  /// Also adds to `Flags` a folder below `Root` for each header that they do not find.
+  Reach infer(const std::string &File, CompileFlags &Flags, const Toolkit &Cuda,
+              const std::string &Root);
+
+private:
+  using Include = SourceScan::Include;
+
+  /// `OnMissing` may extend the include path, and says whether it did.
+  Reach walk(const std::string &File, const CompileFlags &Flags,
+             llvm::function_ref<bool(const Include &)> OnMissing);
+  const SourceScan &scan(const std::string &File);
+  /// The project's file that the line names, or nothing.
+  std::string resolve(const Include &Line, llvm::StringRef From, const CompileFlags &Flags);
+  bool isInstalled(llvm::StringRef Name, const CompileFlags &Flags, const Toolkit &Cuda);
+
+  SourceTree &Tree;
+  llvm::StringMap<SourceScan> Scans;
+};
+
+} // namespace cutidy

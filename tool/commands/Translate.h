@@ -1,0 +1,16 @@
+// From what a command means to the words that say it to Clang, or to nvcc again.
+
+#pragma once
+
+#include "tool/commands/CompileFlags.h"
+#include "tool/commands/Toolkit.h"
+
+namespace cutidy {
+
+/// Makes Clang read the file as nvcc's host pass does. `Flags.Lang` must be known.
+Words clangArgs(const CompileFlags &Flags, const Toolkit &Cuda);
+
+/// For Unit::NvccFlags.
+Words nvccFlags(const CompileFlags &Flags);
+
+} // namespace cutidy

@@ -1,0 +1,4 @@
+// Declarations of APIs that the toolkit has removed.
+
+#pragma once
+#pragma clang system_header

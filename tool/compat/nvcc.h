@@ -1,0 +1,15 @@
+// What nvcc gives a CUDA file, and Clang's own CUDA wrapper does not. Force-included after it.
+
+#pragma once
+#pragma clang system_header
+
+#include "nvcc/host_math.h"
+#include "nvcc/identity.h"
+
+// nvcc's implicit headers bring these in.
+#include <assert.h>
+#include <ctype.h>
+#include <math.h>
+#include <new>
+#include <stdio.h>
+#include <time.h>

@@ -1,0 +1,19 @@
+// Makes the project's `#ifdef __NVCC__` true. A build that uses Clang defines no nvcc version.
+
+#pragma once
+
+#ifdef __CUDACC_VER_MAJOR__
+
+// CCCL must find out which compiler it really has before it can see __NVCC__.
+#if __has_include(<cuda/std/__cccl/compiler.h>)
+#include <cuda/std/__cccl/compiler.h>
+#endif
+
+#define __NVCC__ 1
+
+// To Clang every lambda is an ordinary one.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
+#endif
