@@ -19,6 +19,8 @@ struct LintRequest {
   Overlay Buffers;
   unsigned Jobs = 0; ///< 0: one for each core.
   bool UseCache = true;
+  unsigned TimeLimitSeconds = 600; ///< For each file. 0: none.
+  unsigned MemoryLimitMiB = 8192;  ///< For each file. 0: none.
   std::function<void(unsigned Done, unsigned Total)> OnProgress;
   std::function<bool()> Cancelled; ///< Polled; may be empty.
 };

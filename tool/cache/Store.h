@@ -1,0 +1,58 @@
+#pragma once
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cutidy {
+
+/// A folder of named entries that many processes share. An entry is replaced in one step and
+/// carries a checksum, so a reader gets all that some writer wrote, or nothing. No failure to read
+/// or write is an error: the cache only saves time.
+class Store {
+public:
+  Store(std::string Folder, uint64_t MaxBytes) : Folder(std::move(Folder)), MaxBytes(MaxBytes) {}
+
+  /// The store that CUTIDY_CACHE_DIR and CUTIDY_CACHE_SIZE describe, by default in the user's cache
+  /// folder. Nothing if the folder cannot be made; an error if the size makes no sense.
+  static llvm::Expected<std::optional<Store>> fromEnvironment();
+
+  /// Entries of one group can be listed cheaply, however many others there are.
+  struct Key {
+    std::string Group, Name;
+  };
+
+  struct Entry {
+    std::unique_ptr<llvm::MemoryBuffer> File;
+    llvm::StringRef Bytes;
+  };
+  std::optional<Entry> get(const Key &Where) const;
+  bool put(const Key &Where, llvm::StringRef Bytes) const;
+  /// For small entries that compress well.
+  std::optional<std::string> getText(const Key &Where) const;
+  bool putText(const Key &Where, llvm::StringRef Text) const;
+
+  void remove(const Key &Where) const;
+  std::vector<std::string> names(llvm::StringRef Group) const;
+
+  /// Runs `Work` while no other process holds the same key, so that they do not all do it.
+  void exclusively(const Key &Where, llvm::function_ref<void()> Work) const;
+
+  /// Drops the entries that have gone longest unused until the rest fit the cap.
+  void trim() const;
+
+private:
+  std::string pathOf(const Key &Where) const;
+
+  std::string Folder;
+  uint64_t MaxBytes;
+};
+
+/// A name for an entry that stands for these bytes.
+std::string digest(llvm::StringRef Bytes);
+
+} // namespace cutidy

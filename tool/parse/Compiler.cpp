@@ -1,0 +1,66 @@
+#include "tool/parse/Compiler.h"
+#include "tool/core/Installation.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/TextDiagnosticBuffer.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+using namespace clang;
+
+namespace cutidy {
+
+static void configureForLinting(CompilerInvocation &Invocation) {
+  Invocation.getFrontendOpts().SkipFunctionBodies = true; // Each AST consumer says which.
+  // A guess at a misspelled name would be analysed as if it had been written.
+  Invocation.getLangOpts().SpellChecking = false;
+  Invocation.getDependencyOutputOpts() = DependencyOutputOptions();
+
+  DiagnosticOptions &Diagnostics = Invocation.getDiagnosticOpts();
+  Diagnostics.ErrorLimit = 0;
+  Diagnostics.ShowCarets = false;     // Or Clang prints a count of errors.
+  Diagnostics.IgnoreWarnings = false; // -w would silence the checks too.
+  Diagnostics.Warnings = {"no-everything"};
+  Diagnostics.DiagnosticLogFile.clear();
+  Diagnostics.DiagnosticSerializationFile.clear();
+}
+
+llvm::Expected<CompilerInvocation> makeInvocation(const Unit &Command, UnitFiles &Files) {
+  // The driver looks for GCC beside the program that it is told it is.
+  std::string Program = executablePath();
+  std::string Resources = "-resource-dir=" + clangResourceDir();
+  std::vector<const char *> Arguments = {Program.c_str(), "--driver-mode=g++", Resources.c_str()};
+  for (const std::string &Argument : Command.ClangArgs)
+    Arguments.push_back(Argument.c_str());
+  Arguments.insert(Arguments.end(), {"-Wno-everything", "-fsyntax-only", Command.File.c_str()});
+
+  DiagnosticOptions Options;
+  Options.IgnoreWarnings = true;
+  TextDiagnosticBuffer Messages;
+  CreateInvocationOptions Setup;
+  Setup.VFS = &Files;
+  Setup.Diags = CompilerInstance::createDiagnostics(Files, Options, &Messages, false);
+  std::unique_ptr<CompilerInvocation> Invocation = createInvocation(Arguments, Setup);
+  if (Messages.err_begin() != Messages.err_end())
+    return llvm::createStringError(Messages.err_begin()->second);
+  if (!Invocation)
+    return llvm::createStringError("its command does not compile one file");
+  configureForLinting(*Invocation);
+  return *Invocation;
+}
+
+std::unique_ptr<CompilerInstance> makeCompiler(const CompilerInvocation &Invocation,
+                                               IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+                                               DiagnosticConsumer &Diagnostics) {
+  auto Compiler =
+      std::make_unique<CompilerInstance>(std::make_shared<CompilerInvocation>(Invocation));
+  Compiler->setVirtualFileSystem(std::move(Files));
+  Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
+  Compiler->getDiagnostics().setFatalsAsError(true);
+  return Compiler;
+}
+
+bool isInSystemHeader(const Decl &D) {
+  const SourceManager &SM = D.getASTContext().getSourceManager();
+  return SM.isInSystemHeader(SM.getExpansionLoc(D.getLocation()));
+}
+
+} // namespace cutidy

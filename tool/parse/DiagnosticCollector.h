@@ -1,0 +1,39 @@
+#pragma once
+
+#include "clang-tidy/ClangTidyDiagnosticConsumer.h"
+#include "tool/parse/LintUnit.h"
+#include "tool/parse/ParseErrors.h"
+#include "tool/parse/UnitFiles.h"
+
+namespace cutidy {
+
+/// Turns the checks' diagnostics into findings, and Clang's errors into the unit's outcome.
+class DiagnosticCollector : public clang::DiagnosticConsumer {
+public:
+  DiagnosticCollector(clang::tidy::ClangTidyContext &Tidy, UnitFiles &Files, UnitReport &Report)
+      : Tidy(Tidy), Files(Files), Report(Report) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override;
+
+  /// Sets the outcome from the errors so far. Later ones come from the checks' own requests to
+  /// Clang, and say nothing about the file.
+  void judgeErrors(clang::ASTContext &Context);
+  ParseErrors &errors() { return Errors; }
+
+private:
+  void addFinding(const clang::Diagnostic &Info, std::string Check, llvm::StringRef Message);
+  void addNote(const clang::Diagnostic &Info, llvm::StringRef Message);
+  Location locate(clang::SourceLocation Begin, clang::SourceLocation End,
+                  const clang::SourceManager &SM);
+  Location locate(const clang::Diagnostic &Info);
+  std::optional<std::vector<Edit>> editsOf(const clang::Diagnostic &Info);
+
+  clang::tidy::ClangTidyContext &Tidy;
+  UnitFiles &Files;
+  UnitReport &Report;
+  ParseErrors Errors;
+  enum class Owner { Nothing, Finding, Clang } NotesBelongTo = Owner::Nothing;
+};
+
+} // namespace cutidy

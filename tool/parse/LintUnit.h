@@ -1,0 +1,44 @@
+// Lints one translation unit in this process. The header is free of Clang.
+
+#pragma once
+
+#include "checks/UnitExchange.h"
+#include "tool/cache/Dependencies.h"
+#include "tool/run/Lint.h"
+
+namespace cutidy {
+
+class Store;
+
+/// With the files that it reads, all that decides a unit's report.
+struct UnitJob {
+  Unit Command;
+  std::vector<std::string> Checks;
+  std::map<std::string, std::string> CheckOptions;
+  Summaries Imported;
+};
+
+struct UnitReport {
+  UnitOutcome Outcome;
+  std::vector<Finding> Findings; ///< Before settings give them a severity or exclude their files.
+  Summaries Exported;
+  std::set<std::string> Wanted;
+
+  static UnitReport failure(const std::string &File, std::string Reason) {
+    UnitReport Report;
+    Report.Outcome.File = File;
+    Report.Outcome.Read = UnitOutcome::Reading::Failed;
+    Report.Outcome.Problems.push_back({Location{File}, std::move(Reason)});
+    return Report;
+  }
+};
+
+struct TracedReport {
+  UnitReport Report;
+  Dependencies Inputs;
+};
+
+/// `Cache` may be null. Meant for a process that ends afterwards: Clang's memory is not freed.
+TracedReport lintUnit(const UnitJob &Job, const Overlay &Buffers, const Store *Cache);
+
+} // namespace cutidy

@@ -1,0 +1,125 @@
+#include "tool/parse/UnitFiles.h"
+#include "tool/parse/Respell.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace cutidy {
+namespace {
+
+class OpenText : public vfs::File {
+public:
+  OpenText(vfs::Status Status, StringRef Bytes) : Status(std::move(Status)), Bytes(Bytes) {}
+
+  ErrorOr<vfs::Status> status() override { return Status; }
+  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t, bool,
+                                                   bool) override {
+    return MemoryBuffer::getMemBuffer(Bytes, Name.str());
+  }
+  std::error_code close() override { return {}; }
+
+private:
+  vfs::Status Status;
+  StringRef Bytes;
+};
+
+} // namespace
+
+UnitFiles::UnitFiles(StringRef Directory, const Overlay &Buffers)
+    : ProxyFileSystem(vfs::createPhysicalFileSystem()), Directory(Directory), State(Buffers) {
+  // A build folder that is gone matters only if a relative path is used, which then is not found.
+  std::ignore = setCurrentWorkingDirectory(Directory);
+}
+
+std::string UnitFiles::absolute(const Twine &Path) const {
+  SmallString<256> Full;
+  Path.toVector(Full);
+  sys::path::make_absolute(Directory, Full);
+  sys::path::remove_dots(Full);
+  return Full.str().str();
+}
+
+std::string UnitFiles::reportedName(StringRef Path) const {
+  std::string Full = absolute(Path);
+  SmallString<256> Plain(Full);
+  // After a symbolic link, ".." does not undo the step before it.
+  if (sys::path::remove_dots(Plain, /*remove_dot_dot=*/true) && !sys::fs::equivalent(Full, Plain))
+    if (std::string Real = resolveLinks(Full); !Real.empty())
+      return Real;
+  return Plain.str().str();
+}
+
+ErrorOr<vfs::Status> UnitFiles::statusOnDisk(const std::string &Path) {
+  ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
+  if (const std::string *Unsaved = State.buffer(Path))
+    return vfs::Status(Path, Status ? Status->getUniqueID() : vfs::getNextVirtualUniqueID(), {}, 0,
+                       0, Unsaved->size(), sys::fs::file_type::regular_file, sys::fs::all_read);
+  if (!Status)
+    Inputs.Absent.insert(Path);
+  return Status;
+}
+
+ErrorOr<const UnitFiles::Text &> UnitFiles::read(const Twine &Path) {
+  std::string Full = absolute(Path);
+  if (auto Known = Texts.find(Full); Known != Texts.end())
+    return Known->second;
+  ErrorOr<vfs::Status> Status = statusOnDisk(Full);
+  if (!Status)
+    return Status.getError();
+  if (Status->isDirectory()) {
+    Inputs.Present.insert(Full);
+    return std::make_error_code(std::errc::is_a_directory);
+  }
+
+  // The stamp is taken first, so that a write during the read cannot hide behind it.
+  uint64_t Stamp = State.stamp(Full);
+  Text File;
+  if (const std::string *Unsaved = State.buffer(Full)) {
+    File.Original = MemoryBuffer::getMemBuffer(*Unsaved);
+  } else if (auto Bytes = MemoryBuffer::getFile(Full, false, true, /*IsVolatile=*/true)) {
+    File.Original = std::move(*Bytes);
+  } else {
+    Inputs.Read[Full] = {}; // Never holds, so an unreadable file is tried again.
+    return Bytes.getError();
+  }
+  StringRef Bytes = File.Original->getBuffer();
+  File.Hash = xxh3_64bits(Bytes);
+  File.Respelled = respellLaunchBrackets(Bytes);
+  File.Status = vfs::Status::copyWithNewSize(*Status, Bytes.size());
+  Inputs.Read[Full] = {File.Hash, Stamp};
+  return Texts.try_emplace(Full, std::move(File)).first->second;
+}
+
+ErrorOr<vfs::Status> UnitFiles::status(const Twine &Path) {
+  std::string Full = absolute(Path);
+  if (auto Known = Texts.find(Full); Known != Texts.end())
+    return vfs::Status::copyWithNewName(Known->second.Status, Path);
+  ErrorOr<vfs::Status> Status = statusOnDisk(Full);
+  if (!Status)
+    return Status;
+  Inputs.Present.insert(Full);
+  return vfs::Status::copyWithNewName(*Status, Path);
+}
+
+ErrorOr<std::unique_ptr<vfs::File>> UnitFiles::openFileForRead(const Twine &Path) {
+  ErrorOr<const Text &> File = read(Path);
+  if (!File)
+    return File.getError();
+  return std::make_unique<OpenText>(vfs::Status::copyWithNewName(File->Status, Path),
+                                    File->forClang());
+}
+
+vfs::directory_iterator UnitFiles::dir_begin(const Twine &Path, std::error_code &Error) {
+  std::string Full = absolute(Path);
+  Inputs.Listed.try_emplace(Full, hashFolderListing(Full));
+  return ProxyFileSystem::dir_begin(Path, Error);
+}
+
+std::error_code UnitFiles::getRealPath(const Twine &Path, SmallVectorImpl<char> &Real) {
+  std::string Full = absolute(Path);
+  Inputs.RealPaths.try_emplace(Full, resolveLinks(Full));
+  return ProxyFileSystem::getRealPath(Full, Real);
+}
+
+} // namespace cutidy

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "tool/cache/Dependencies.h"
+#include "tool/run/Lint.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace cutidy {
+
+/// The files as Clang is to see them for one unit: unsaved buffers over the disk, with launch
+/// brackets respelled. Each file is read once, so all passes see the same text, and every question
+/// that Clang asks is recorded.
+class UnitFiles : public llvm::vfs::ProxyFileSystem {
+public:
+  UnitFiles(llvm::StringRef Directory, const Overlay &Buffers);
+
+  struct Text {
+    std::unique_ptr<llvm::MemoryBuffer> Original;
+    std::optional<std::string> Respelled;
+    uint64_t Hash = 0; ///< Of the original.
+    llvm::vfs::Status Status;
+
+    llvm::StringRef forClang() const { return Respelled ? *Respelled : Original->getBuffer(); }
+  };
+  llvm::ErrorOr<const Text &> read(const llvm::Twine &Path);
+
+  /// The name that reports use: absolute, with no "." or "..".
+  std::string reportedName(llvm::StringRef Path) const;
+  std::string absolute(const llvm::Twine &Path) const;
+
+  FileState &state() { return State; }
+  Dependencies &inputs() { return Inputs; }
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
+  bool exists(const llvm::Twine &Path) override { return status(Path).operator bool(); }
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &Path) override;
+  llvm::vfs::directory_iterator dir_begin(const llvm::Twine &Path, std::error_code &Error) override;
+  std::error_code getRealPath(const llvm::Twine &Path, llvm::SmallVectorImpl<char> &Real) override;
+
+private:
+  llvm::ErrorOr<llvm::vfs::Status> statusOnDisk(const std::string &Path);
+
+  std::string Directory;
+  FileState State;
+  Dependencies Inputs;
+  llvm::StringMap<Text> Texts;
+};
+
+} // namespace cutidy

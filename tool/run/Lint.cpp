@@ -1,0 +1,114 @@
+#include "tool/run/Lint.h"
+#include "tool/run/Records.h"
+#include "tool/run/Rounds.h"
+#include "tool/run/Workers.h"
+
+using namespace llvm;
+
+namespace cutidy {
+
+static Error runJobs(ArrayRef<LintedUnit *> Units, const LintRequest &Request,
+                     unsigned DoneBefore) {
+  unsigned Done = DoneBefore;
+  auto Finish = [&](LintedUnit &Unit, UnitReport Report) {
+    Unit.Report = std::move(Report);
+    if (Request.OnProgress)
+      Request.OnProgress(++Done, DoneBefore + Units.size());
+  };
+
+  std::vector<LintedUnit *> Pending;
+  for (LintedUnit *Each : Units) {
+    const Unit &Command = Each->Job.Command;
+    if (!Command.Problem.empty())
+      Finish(*Each, UnitReport::failure(Command.File, Command.Problem));
+    else
+      Pending.push_back(Each);
+  }
+
+  auto Work = [&](size_t Index) {
+    return record::encode(lintUnit(Pending[Index]->Job, Request.Buffers, nullptr).Report);
+  };
+  auto Receive = [&](size_t Index, Expected<std::string> Output) {
+    LintedUnit &Unit = *Pending[Index];
+    const std::string &File = Unit.Job.Command.File;
+    if (!Output)
+      Finish(Unit, UnitReport::failure(File, toString(Output.takeError())));
+    else if (std::optional<UnitReport> Report = record::decode<UnitReport>(*Output))
+      Finish(Unit, std::move(*Report));
+    else
+      Finish(Unit, UnitReport::failure(File, "its worker ended without a result"));
+  };
+  return runInWorkers(
+      Pending.size(),
+      {Request.Jobs, Request.TimeLimitSeconds, Request.MemoryLimitMiB, Request.Cancelled}, Work,
+      Receive);
+}
+
+Expected<std::vector<LintedUnit>> lintSeparately(ArrayRef<Unit> Units, const LintRequest &Request) {
+  SettingsResolver Resolver(Request.Overrides);
+  std::vector<LintedUnit> Linted;
+  for (const Unit &Command : Units) {
+    Expected<Settings> Chosen = Resolver.forFile(Command.File);
+    if (!Chosen)
+      return Chosen.takeError();
+    if (!Chosen->Excluded)
+      Linted.push_back({{Command, Chosen->EnabledChecks, Chosen->CheckOptions}});
+  }
+  if (Error Failure = runJobs(to_vector(make_pointer_range(Linted)), Request, 0))
+    return Failure;
+  return Linted;
+}
+
+std::vector<Summaries> importsOf(ArrayRef<LintedUnit> Units) {
+  std::map<StringRef, std::vector<const LintedUnit *>> Exporters;
+  for (const LintedUnit &Unit : Units)
+    for (const auto &[Key, Values] : Unit.Report.Exported)
+      if (!Values.empty())
+        Exporters[Key].push_back(&Unit);
+
+  std::vector<Summaries> Imports;
+  for (const LintedUnit &Unit : Units) {
+    Summaries &Imported = Imports.emplace_back();
+    for (const std::string &Key : Unit.Report.Wanted)
+      for (const LintedUnit *Other : Exporters[Key])
+        if (Other != &Unit) {
+          const std::set<std::string> &Values = Other->Report.Exported.at(Key);
+          Imported[Key].insert(Values.begin(), Values.end());
+        }
+  }
+  return Imports;
+}
+
+Error exchangeSummaries(std::vector<LintedUnit> &Units, const LintRequest &Request) {
+  constexpr unsigned MostRounds = 3;
+  unsigned Done = Units.size();
+  for (unsigned Round = 1; Round < MostRounds; ++Round) {
+    std::vector<LintedUnit *> Outdated;
+    for (auto [Unit, Imported] : zip(Units, importsOf(Units))) {
+      // What a unit was told stays known, even if knowing it made the unit stop asking.
+      Summaries Known = Imported;
+      Known.insert(Unit.Job.Imported.begin(), Unit.Job.Imported.end());
+      if (Known != Unit.Job.Imported) {
+        Unit.Job.Imported = std::move(Known);
+        Outdated.push_back(&Unit);
+      }
+    }
+    if (Outdated.empty())
+      break;
+    if (Error Failure = runJobs(Outdated, Request, Done))
+      return Failure;
+    Done += Outdated.size();
+  }
+  return Error::success();
+}
+
+Expected<LintResult> lint(const LintRequest &Request) {
+  Expected<std::vector<LintedUnit>> Units = lintSeparately(Request.Units, Request);
+  if (!Units)
+    return Units.takeError();
+  if (Error Failure = exchangeSummaries(*Units, Request))
+    return Failure;
+  return combine(*Units, Request.Overrides);
+}
+
+} // namespace cutidy
