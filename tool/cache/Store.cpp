@@ -92,30 +92,6 @@ bool Store::put(const Key &Where, StringRef Bytes) const {
   return Stored;
 }
 
-std::optional<std::string> Store::getText(const Key &Where) const {
-  std::optional<Entry> Stored = get(Where);
-  if (!Stored || Stored->Bytes.size() < LengthBytes || !compression::zstd::isAvailable())
-    return Stored ? std::optional(Stored->Bytes.str()) : std::nullopt;
-  size_t Length = support::endian::read64le(Stored->Bytes.data());
-  std::string Text(Length, '\0');
-  if (errorToBool(
-          compression::zstd::decompress(arrayRefFromStringRef(Stored->Bytes.substr(LengthBytes)),
-                                        reinterpret_cast<uint8_t *>(Text.data()), Length)))
-    return std::nullopt;
-  return Text;
-}
-
-bool Store::putText(const Key &Where, StringRef Text) const {
-  if (!compression::zstd::isAvailable())
-    return put(Where, Text);
-  SmallVector<uint8_t, 0> Packed;
-  compression::zstd::compress(arrayRefFromStringRef(Text), Packed,
-                              compression::zstd::BestSpeedCompression);
-  Packed.insert(Packed.begin(), LengthBytes, 0);
-  support::endian::write64le(Packed.data(), Text.size());
-  return put(Where, toStringRef(Packed));
-}
-
 void Store::remove(const Key &Where) const { std::ignore = sys::fs::remove(pathOf(Where)); }
 
 std::vector<std::string> Store::names(StringRef Group) const {
@@ -143,37 +119,68 @@ void Store::exclusively(const Key &Where, function_ref<void()> Work) const {
   }
 }
 
-void Store::trim() const {
-  struct Candidate {
-    sys::TimePoint<> Used;
-    uint64_t Bytes;
-    std::string Path;
-  };
-  std::vector<Candidate> Entries;
-  uint64_t Total = 0;
+namespace {
+struct StoredFile {
+  sys::TimePoint<> Used;
+  uint64_t Bytes;
+  std::string Path;
+};
+} // namespace
+
+static std::vector<StoredFile> filesIn(StringRef Folder) {
+  std::vector<StoredFile> Files;
   std::error_code Error;
   for (sys::fs::recursive_directory_iterator It(Folder, Error, /*follow_symlinks=*/false), End;
-       !Error && It != End; It.increment(Error)) {
-    StringRef Path = It->path();
-    ErrorOr<sys::fs::basic_file_status> Status = It->status();
-    if (!Status)
-      continue;
-    sys::TimePoint<> Used = Status->getLastModificationTime();
-    if (Path.ends_with(EntryEnding)) {
-      Entries.push_back({Used, Status->getSize(), Path.str()});
-      Total += Status->getSize();
-    } else if ((Path.ends_with(PartEnding) || Path.ends_with(LockEnding)) &&
-               Used + minutes(10) < system_clock::now()) {
-      std::ignore = sys::fs::remove(Path); // Left by a run that was killed.
-    }
+       !Error && It != End; It.increment(Error))
+    if (is_contained({EntryEnding, PartEnding, LockEnding}, sys::path::extension(It->path())))
+      if (ErrorOr<sys::fs::basic_file_status> Status = It->status())
+        Files.push_back({Status->getLastModificationTime(), Status->getSize(), It->path()});
+  return Files;
+}
+
+uint64_t Store::bytesUsed() const {
+  uint64_t Total = 0;
+  for (const StoredFile &File : filesIn(Folder))
+    Total += File.Bytes;
+  return Total;
+}
+
+void Store::trim() const {
+  std::vector<StoredFile> Files = filesIn(Folder);
+  sort(Files, [](const StoredFile &A, const StoredFile &B) { return A.Used > B.Used; });
+  uint64_t Kept = 0;
+  for (const StoredFile &File : Files) {
+    bool LeftByKilledRun = !StringRef(File.Path).ends_with(EntryEnding) &&
+                           File.Used + minutes(10) < system_clock::now();
+    if (LeftByKilledRun || Kept + File.Bytes > MaxBytes)
+      std::ignore = sys::fs::remove(File.Path);
+    else
+      Kept += File.Bytes;
   }
-  sort(Entries, [](const Candidate &A, const Candidate &B) { return A.Used < B.Used; });
-  for (const Candidate &Oldest : Entries) {
-    if (Total <= MaxBytes)
-      break;
-    std::ignore = sys::fs::remove(Oldest.Path);
-    Total -= Oldest.Bytes;
-  }
+}
+
+std::string pack(StringRef Text) {
+  if (!compression::zstd::isAvailable())
+    return Text.str();
+  SmallVector<uint8_t, 0> Packed;
+  compression::zstd::compress(arrayRefFromStringRef(Text), Packed, /*Level=*/1);
+  Packed.insert(Packed.begin(), LengthBytes, 0);
+  support::endian::write64le(Packed.data(), Text.size());
+  return toStringRef(Packed).str();
+}
+
+std::string unpack(StringRef Packed) {
+  constexpr size_t Longest = size_t{1} << 30;
+  if (!compression::zstd::isAvailable())
+    return Packed.str();
+  size_t Length = Packed.size() < LengthBytes ? 0 : support::endian::read64le(Packed.data());
+  if (Length == 0 || Length > Longest)
+    return "";
+  std::string Text(Length, '\0');
+  if (errorToBool(compression::zstd::decompress(arrayRefFromStringRef(Packed.substr(LengthBytes)),
+                                                reinterpret_cast<uint8_t *>(Text.data()), Length)))
+    return "";
+  return Text;
 }
 
 std::string digest(StringRef Bytes) {

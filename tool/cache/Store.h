@@ -32,10 +32,6 @@ public:
   };
   std::optional<Entry> get(const Key &Where) const;
   bool put(const Key &Where, llvm::StringRef Bytes) const;
-  /// For small entries that compress well.
-  std::optional<std::string> getText(const Key &Where) const;
-  bool putText(const Key &Where, llvm::StringRef Text) const;
-
   void remove(const Key &Where) const;
   std::vector<std::string> names(llvm::StringRef Group) const;
 
@@ -44,6 +40,9 @@ public:
 
   /// Drops the entries that have gone longest unused until the rest fit the cap.
   void trim() const;
+  uint64_t bytesUsed() const;
+  uint64_t maxBytes() const { return MaxBytes; }
+  const std::string &folder() const { return Folder; }
 
 private:
   std::string pathOf(const Key &Where) const;
@@ -51,6 +50,11 @@ private:
   std::string Folder;
   uint64_t MaxBytes;
 };
+
+/// Lists of paths shrink twentyfold.
+std::string pack(llvm::StringRef Text);
+/// Empty if the bytes did not come from pack().
+std::string unpack(llvm::StringRef Packed);
 
 /// A name for an entry that stands for these bytes.
 std::string digest(llvm::StringRef Bytes);

@@ -1,5 +1,8 @@
 #include "tool/parse/LintUnit.h"
+#include "tool/core/Installation.h"
 #include "tool/parse/CheckAction.h"
+#include "clang/Basic/Version.h"
+#include "llvm/Support/Process.h"
 
 using namespace clang;
 
@@ -13,6 +16,15 @@ static UnitReport readAndCheck(const UnitJob &Job, UnitFiles &Files, const Store
   if (!Invocation)
     return UnitReport::failure(File, toString(Invocation.takeError()));
   return runChecks(Job, *Invocation, Files, &Files).Report;
+}
+
+std::string clangIdentity() { return getClangFullVersion(); }
+
+std::string driverEnvironment() {
+  std::string Environment = executablePath();
+  for (const char *Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    Environment += '\n' + llvm::sys::Process::GetEnv(Name).value_or("");
+  return Environment;
 }
 
 TracedReport lintUnit(const UnitJob &Job, const Overlay &Buffers, const Store *Cache) {

@@ -38,6 +38,11 @@ struct TracedReport {
   Dependencies Inputs;
 };
 
+/// Changes whenever the Clang that this program runs on does.
+std::string clangIdentity();
+/// What Clang's driver takes from outside the command: where this program lies, and variables.
+std::string driverEnvironment();
+
 /// `Cache` may be null. Meant for a process that ends afterwards: Clang's memory is not freed.
 TracedReport lintUnit(const UnitJob &Job, const Overlay &Buffers, const Store *Cache);
 

@@ -1,5 +1,6 @@
 #include "tool/run/Lint.h"
 #include "tool/run/Records.h"
+#include "tool/run/ResultCache.h"
 #include "tool/run/Rounds.h"
 #include "tool/run/Workers.h"
 
@@ -9,6 +10,13 @@ namespace cutidy {
 
 static Error runJobs(ArrayRef<LintedUnit *> Units, const LintRequest &Request,
                      unsigned DoneBefore) {
+  Expected<std::optional<Store>> Disk =
+      Request.UseCache ? Store::fromEnvironment() : std::optional<Store>();
+  if (!Disk)
+    return Disk.takeError();
+  const Store *Cache = *Disk ? &**Disk : nullptr;
+  ResultCache Results(Cache, Request.Memo.get(), Request.Buffers);
+
   unsigned Done = DoneBefore;
   auto Finish = [&](LintedUnit &Unit, UnitReport Report) {
     Unit.Report = std::move(Report);
@@ -21,19 +29,21 @@ static Error runJobs(ArrayRef<LintedUnit *> Units, const LintRequest &Request,
     const Unit &Command = Each->Job.Command;
     if (!Command.Problem.empty())
       Finish(*Each, UnitReport::failure(Command.File, Command.Problem));
+    else if (std::optional<UnitReport> Known = Results.find(Each->Job))
+      Finish(*Each, std::move(*Known));
     else
       Pending.push_back(Each);
   }
 
   auto Work = [&](size_t Index) {
-    return record::encode(lintUnit(Pending[Index]->Job, Request.Buffers, nullptr).Report);
+    return record::encode(lintUnit(Pending[Index]->Job, Request.Buffers, Cache));
   };
   auto Receive = [&](size_t Index, Expected<std::string> Output) {
     LintedUnit &Unit = *Pending[Index];
     const std::string &File = Unit.Job.Command.File;
     if (!Output)
       Finish(Unit, UnitReport::failure(File, toString(Output.takeError())));
-    else if (std::optional<UnitReport> Report = record::decode<UnitReport>(*Output))
+    else if (std::optional<UnitReport> Report = Results.add(Unit.Job, *Output))
       Finish(Unit, std::move(*Report));
     else
       Finish(Unit, UnitReport::failure(File, "its worker ended without a result"));

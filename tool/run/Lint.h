@@ -7,11 +7,18 @@
 #include "tool/settings/Settings.h"
 #include <functional>
 #include <map>
+#include <memory>
 
 namespace cutidy {
 
 /// Contents, by absolute path, to read in place of what is on disk.
 using Overlay = std::map<std::string, std::string>;
+
+/// Keeps results in memory from one call of lint() to the next, which spares unchanged files when
+/// the cache is off or they were read from unsaved buffers. Holds at most two for each command.
+/// Threads may share one.
+class LintMemo;
+std::shared_ptr<LintMemo> makeLintMemo();
 
 struct LintRequest {
   std::vector<Unit> Units;
@@ -19,6 +26,7 @@ struct LintRequest {
   Overlay Buffers;
   unsigned Jobs = 0; ///< 0: one for each core.
   bool UseCache = true;
+  std::shared_ptr<LintMemo> Memo;  ///< May be null.
   unsigned TimeLimitSeconds = 600; ///< For each file. 0: none.
   unsigned MemoryLimitMiB = 8192;  ///< For each file. 0: none.
   std::function<void(unsigned Done, unsigned Total)> OnProgress;

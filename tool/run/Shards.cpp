@@ -53,10 +53,10 @@ Expected<ShardReport> readReport(const std::string &Path) {
   ShardReport Report;
   bool Whole = Parsed && record::read(*Parsed, Report);
   if (Report.Version != FormatVersion)
-    return failure("{0} has format version {1}; this cutidy reads version {2}", Path,
-                   Report.Version, FormatVersion);
+    return failure(formatv("{0} has format version {1}; this cutidy reads version {2}", Path,
+                           Report.Version, FormatVersion));
   if (!Whole || Report.Part.Index < 1 || Report.Part.Index > Report.Part.Count)
-    return failure("{0} is not a whole shard report; write one with --shard=K/N -o FILE", Path);
+    return failure(Path + " is not a whole shard report; write one with --shard=K/N -o FILE");
   if (Report.Tool != version())
     return failure(
         formatv("{0} is from cutidy {1}, and this is {2}", Path, Report.Tool, version()));
@@ -99,9 +99,9 @@ Error checkSameSources(ArrayRef<LintedUnit> Units, const Overlay &Buffers) {
       if (Seen.try_emplace(File, Hash).first->second != Hash)
         return failure(formatv("the shards read different versions of {0}", File));
       if (!Imported.empty() && !Here.holds(File, {Hash}))
-        return failure("{0} is missing or has changed since its shard was linted; merging needs "
-                       "the same sources at the same path",
-                       File);
+        return failure(File +
+                       " is missing or has changed since its shard was linted; merging needs "
+                       "the same sources at the same path");
     }
   return Error::success();
 }

@@ -1,0 +1,93 @@
+#include "tool/run/ResultCache.h"
+#include "tool/core/Installation.h"
+#include "tool/run/Records.h"
+#include <mutex>
+
+using namespace llvm;
+
+namespace cutidy {
+
+class LintMemo {
+public:
+  std::string get(const UnitJob &Job, StringRef Key) {
+    std::scoped_lock Guard(Mutex);
+    auto Known = Slots.find(slotOf(Job));
+    return Known != Slots.end() && Known->second.Key == Key ? Known->second.Packed : "";
+  }
+
+  void put(const UnitJob &Job, std::string Key, std::string Packed) {
+    std::scoped_lock Guard(Mutex);
+    Slots[slotOf(Job)] = {std::move(Key), std::move(Packed)};
+  }
+
+private:
+  struct Slot {
+    std::string Key, Packed;
+  };
+  static std::pair<std::string, bool> slotOf(const UnitJob &Job) {
+    return {digest(record::encode(Job.Command)), Job.Imported.empty()};
+  }
+
+  std::mutex Mutex;
+  std::map<std::pair<std::string, bool>, Slot> Slots;
+};
+
+std::shared_ptr<LintMemo> makeLintMemo() { return std::make_shared<LintMemo>(); }
+
+/// The program's bytes and not its version number, which stays the same from build to build.
+static const std::string &toolIdentity() {
+  static const std::string Identity = [] {
+    auto Program = MemoryBuffer::getFile("/proc/self/exe", false, false);
+    if (!Program)
+      Program = MemoryBuffer::getFile(executablePath(), false, false);
+    return (Program ? digest((*Program)->getBuffer()) : version().str()) + clangIdentity();
+  }();
+  return Identity;
+}
+
+static Store::Key keyOf(const UnitJob &Job) {
+  return {"results", digest(toolIdentity() + driverEnvironment() + record::encode(Job))};
+}
+
+ResultCache::~ResultCache() {
+  if (Grew)
+    Disk->trim();
+}
+
+std::optional<UnitReport> ResultCache::replay(StringRef Packed) {
+  std::optional<TracedReport> Known = record::decode<TracedReport>(unpack(Packed));
+  if (!Known || !Files.holds(Known->Inputs))
+    return std::nullopt;
+  Known->Report.Outcome.FromCache = true;
+  return std::move(Known->Report);
+}
+
+std::optional<UnitReport> ResultCache::find(const UnitJob &Job) {
+  if (!Memo && !Disk)
+    return std::nullopt;
+  Store::Key Key = keyOf(Job);
+  if (Memo)
+    if (std::optional<UnitReport> Report = replay(Memo->get(Job, Key.Name)))
+      return Report;
+  std::optional<Store::Entry> Stored = Disk ? Disk->get(Key) : std::nullopt;
+  return Stored ? replay(Stored->Bytes) : std::nullopt;
+}
+
+std::optional<UnitReport> ResultCache::add(const UnitJob &Job, StringRef Encoded) {
+  std::optional<TracedReport> Traced = record::decode<TracedReport>(Encoded);
+  if (!Traced)
+    return std::nullopt;
+  if ((Memo || Disk) && Traced->Report.Outcome.Read != UnitOutcome::Reading::Failed) {
+    Store::Key Key = keyOf(Job);
+    std::string Packed = pack(Encoded);
+    // Unsaved text must not displace the result for the file on disk.
+    if (Disk && none_of(Traced->Inputs.Read,
+                        [&](const auto &File) { return Files.buffer(File.first) != nullptr; }))
+      Grew |= Disk->put(Key, Packed);
+    if (Memo)
+      Memo->put(Job, Key.Name, std::move(Packed));
+  }
+  return std::move(Traced->Report);
+}
+
+} // namespace cutidy

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "tool/cache/Store.h"
+#include "tool/parse/LintUnit.h"
+
+namespace cutidy {
+
+/// Replays a unit's report while its job, this program and every file that it looked at or looked
+/// for are unchanged. Serves one pass over the units, in which it looks at each file once.
+class ResultCache {
+public:
+  /// `Disk` and `Memo` may each be null.
+  ResultCache(const Store *Disk, LintMemo *Memo, const Overlay &Buffers)
+      : Disk(Disk), Memo(Memo), Files(Buffers) {}
+  ~ResultCache();
+
+  std::optional<UnitReport> find(const UnitJob &Job);
+  /// Keeps an encoded TracedReport, and returns the report in it.
+  std::optional<UnitReport> add(const UnitJob &Job, llvm::StringRef Encoded);
+
+private:
+  std::optional<UnitReport> replay(llvm::StringRef Packed);
+
+  const Store *Disk;
+  LintMemo *Memo;
+  FileState Files;
+  bool Grew = false;
+};
+
+} // namespace cutidy
