@@ -1,4 +1,47 @@
-#include "tool/core/Installation.h"
-#include "llvm/Support/raw_ostream.h"
+#include "tool/cli/CommandLine.h"
+#include "tool/cli/Commands.h"
+#include "tool/core/Text.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Format.h"
 
-int main() { llvm::outs() << "cutidy " << cutidy::version() << "\n"; }
+using namespace llvm;
+using namespace cutidy;
+
+namespace {
+
+struct Command {
+  StringRef Name;
+  StringRef Purpose;
+  int (*Run)(ArrayRef<std::string> Args);
+};
+
+const std::initializer_list<Command> Commands = {};
+
+int dispatch(ArrayRef<std::string> Args) {
+  std::string List;
+  raw_string_ostream Out(List);
+  std::vector<StringRef> Names;
+  for (const Command &Each : Commands) {
+    if (!Args.empty() && Args.front() == Each.Name)
+      return Each.Run(Args.drop_front());
+    Out << "  " << left_justify(Each.Name, 10) << Each.Purpose << "\n";
+    Names.push_back(Each.Name);
+  }
+  if (!Args.empty() && all_of(Args.front(), isLower) && !sys::fs::exists(Args.front()))
+    if (std::string Hint = suggestion(Args.front(), Names); !Hint.empty())
+      return fail(failure("there is no file or command '" + Args.front() + "'" + Hint));
+  return runLint(Args, List);
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  int Code = dispatch(std::vector<std::string>(Argv + 1, Argv + Argc));
+  // A report that did not arrive must not pass for a clean one.
+  outs().flush();
+  if (std::error_code Problem = outs().error()) {
+    outs().clear_error();
+    return fail(failure("cannot write to standard output: " + Problem.message()));
+  }
+  return Code;
+}

@@ -1,0 +1,120 @@
+#include "tool/apply/Workspace.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace cutidy {
+
+Workspace::Workspace(const Overlay &Buffers, const LintResult &First)
+    : Buffers(Buffers), Original(Buffers), Present(Buffers) {
+  for (const UnitOutcome &Unit : First.Units)
+    Hashes.insert(Unit.Sources.begin(), Unit.Sources.end());
+  std::map<std::string, std::string> ByRealPath;
+  for (const std::string &File : make_first_range(Hashes)) {
+    SmallString<256> Real;
+    if (Buffers.contains(File) || sys::fs::real_path(File, Real))
+      MainNames[File] = File;
+    else
+      MainNames[File] = ByRealPath.try_emplace(Real.str().str(), File).first->second;
+  }
+}
+
+StringRef Workspace::mainName(const std::string &File) const {
+  auto Known = MainNames.find(File);
+  return Known == MainNames.end() ? File : Known->second;
+}
+
+bool Workspace::prepare(Fix &Repair) {
+  for (Edit &Change : Repair.Edits) {
+    if (!MainNames.contains(Change.File))
+      return false;
+    Change.File = MainNames[Change.File];
+    if (Checked.insert(Change.File).second)
+      for (SourceTexts *Texts : {&Original, &Present}) {
+        const SourceText *Text = Texts->get(Change.File);
+        if (!Text || xxh3_64bits(Text->bytes()) != Hashes[Change.File])
+          ChangedOnDisk.insert(Change.File);
+      }
+    if (ChangedOnDisk.contains(Change.File))
+      return false;
+  }
+  return fitToFiles(Repair, Present);
+}
+
+Overlay Workspace::buffersWith(const FixBatch &Batch) {
+  Overlay Result = Buffers;
+  for (const auto &[File, Main] : MainNames)
+    if (auto Edits = Batch.edits().find(Main); Edits != Batch.edits().end())
+      Result[File] = applyEdits(Present.get(Main)->bytes(), Edits->second);
+  return Result;
+}
+
+bool Workspace::touches(const Fix &Repair, const UnitOutcome &Unit) const {
+  return any_of(make_first_range(Unit.Sources), [&](const std::string &File) {
+    return any_of(Repair.Edits, [&](const Edit &Change) { return Change.File == mainName(File); });
+  });
+}
+
+void Workspace::apply(const FixBatch &Batch) {
+  Buffers = buffersWith(Batch);
+  Present = SourceTexts(Buffers);
+  Rounds.push_back(Batch.edits());
+  for (const std::string &File : make_first_range(Batch.edits()))
+    Edited.insert(File);
+  // These were compared with the text that has just been forgotten.
+  Checked = Edited;
+}
+
+Edit Workspace::spanOf(const Edit &Change) const {
+  unsigned Offset = Change.Offset;
+  for (const Edit &Earlier : Rounds.back().at(Change.File)) {
+    if (Earlier == Change)
+      break;
+    Offset += Earlier.Text.size() - Earlier.Length;
+  }
+  return {Change.File, Offset, static_cast<unsigned>(Change.Text.size()), ""};
+}
+
+void Workspace::follow(Edit &Span) const {
+  auto Edits = Rounds.back().find(Span.File);
+  if (Edits == Rounds.back().end())
+    return;
+  unsigned End = offsetAfter(Edits->second, Span.Offset + Span.Length, Side::End);
+  Span.Offset = offsetAfter(Edits->second, Span.Offset, Side::Begin);
+  Span.Length = std::max(End, Span.Offset) - Span.Offset;
+}
+
+Location Workspace::inOriginal(const Location &Where) {
+  std::string File = mainName(Where.File).str();
+  if (!Edited.contains(File))
+    return Where;
+  const SourceText *Text = Present.get(File);
+  unsigned Begin = Text->offsetOf(Where.Line, Where.Column);
+  unsigned End = Text->offsetOf(Where.EndLine, Where.EndColumn);
+  for (const auto &Round : reverse(Rounds))
+    if (auto Edits = Round.find(File); Edits != Round.end()) {
+      Begin = offsetBefore(Edits->second, Begin, Side::Begin);
+      End = offsetBefore(Edits->second, End, Side::End);
+    }
+  return Original.get(File)->locate(Where.File, Begin, std::max(Begin, End));
+}
+
+Finding Workspace::inOriginal(Finding Each) {
+  Each.Where = inOriginal(Each.Where);
+  for (Note &Remark : Each.Notes)
+    Remark.Where = inOriginal(Remark.Where);
+  return Each;
+}
+
+void Workspace::collectChanges(Overlay &Before, Overlay &After) {
+  for (const std::string &File : Edited) {
+    StringRef Old = Original.get(File)->bytes(), New = Present.get(File)->bytes();
+    if (Old != New) {
+      Before[File] = Old;
+      After[File] = New;
+    }
+  }
+}
+
+} // namespace cutidy

@@ -1,0 +1,25 @@
+// The options of every command that lints: which files, which checks, and how to run.
+
+#pragma once
+
+#include "tool/cli/CommandLine.h"
+#include "tool/run/Lint.h"
+
+namespace cutidy {
+
+struct LintOptions {
+  std::string BuildDir;
+  SettingsOverrides Overrides;
+  unsigned Jobs = 0;
+  bool NoCache = false;
+  bool AllowPartial = false;
+
+  /// Adds -p, --checks, --config, --fix-style, -j, --no-cache and --allow-partial.
+  void addTo(CommandLine &Line);
+
+  /// Finds the files and leaves out those that the settings exclude. On a terminal the request
+  /// draws a progress line. It has no units only if the user named nothing but excluded files.
+  llvm::Expected<LintRequest> request(const Operands &Given) const;
+};
+
+} // namespace cutidy

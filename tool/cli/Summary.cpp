@@ -1,0 +1,146 @@
+#include "tool/cli/Summary.h"
+#include "tool/core/Installation.h"
+#include "tool/core/Text.h"
+#include "tool/report/TextReport.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace cutidy {
+
+using Reading = UnitOutcome::Reading;
+
+static std::string describe(const Note &Problem) {
+  return (Problem.Where.Line ? describePlace(Problem.Where) + ": " : "") +
+         printable(Problem.Message);
+}
+
+bool printUnreadFiles(raw_ostream &Out, const LintResult &Result, bool AllowPartial) {
+  constexpr size_t MostShown = 3;
+  bool Done = true;
+  for (const UnitOutcome &Unit : Result.Units) {
+    if (Unit.Read == Reading::Whole)
+      continue;
+    bool Allowed = AllowPartial && Unit.Read == Reading::Partial;
+    Done &= Allowed;
+    Out << "cutidy: " << (Allowed ? "warning: " : "error: ") << printable(displayPath(Unit.File));
+    if (Unit.Read == Reading::Failed) {
+      Out << " was not read" << (Unit.Problems.empty() ? "" : ": " + describe(Unit.Problems[0]))
+          << "\n";
+      continue;
+    }
+    Out << " was only partly read, so findings may be missing\n";
+    for (const Note &Problem : ArrayRef(Unit.Problems).take_front(MostShown))
+      Out << "  " << describe(Problem) << "\n";
+    if (Unit.Problems.size() > MostShown)
+      Out << "  and " << counted(Unit.Problems.size() - MostShown, "more error") << "\n";
+  }
+  return Done;
+}
+
+void printTotals(raw_ostream &Out, const LintResult &Result, size_t InBaseline, bool SuggestFix,
+                 bool SuggestUnsafe) {
+  size_t Partial = 0, Failed = 0, OverBudget = 0, Safe = 0, Unsafe = 0;
+  for (const UnitOutcome &Unit : Result.Units) {
+    Partial += Unit.Read == Reading::Partial;
+    Failed += Unit.Read == Reading::Failed;
+    OverBudget += Unit.FunctionsOverBudget;
+  }
+  for (const Finding &Each : Result.Findings)
+    if (Each.Repair)
+      ++(Each.Repair->Safe ? Safe : Unsafe);
+  if (Failed > 0 && Failed == Result.Units.size())
+    return;
+
+  Out << "Checked " << counted(Result.Units.size() - Failed, "file");
+  if (Partial)
+    Out << " (" << Partial << " only in part)";
+  if (Failed)
+    Out << ", and could not read " << Failed;
+  StringRef Noun = InBaseline ? "new finding" : "finding";
+  Out << ": "
+      << (Result.Findings.empty() ? "no " + Noun.str() + "s"
+                                  : counted(Result.Findings.size(), Noun));
+  if (InBaseline)
+    Out << ", " << InBaseline << " in the baseline";
+  Out << ".\n";
+
+  if (SuggestFix && Safe)
+    Out << "--fix repairs " << Safe << (SuggestUnsafe && Unsafe ? "; " : ".\n");
+  if (SuggestUnsafe && Unsafe)
+    Out << "--fix --unsafe-fixes repairs " << Unsafe << (SuggestFix && Safe ? " more" : "")
+        << " (--diff shows how).\n";
+  if (OverBudget)
+    Out << counted(OverBudget, "function was", "functions were")
+        << " too large to follow to the end.\n";
+  if (Partial)
+    Out << "To read more, give the build's flags with -p BUILD_DIR or after '--'.\n";
+}
+
+static bool startsUsingRuntime(const FixOutcome &Outcome) {
+  return any_of(Outcome.After, [&](const auto &Entry) {
+    StringRef Header = "<cutidy/";
+    return StringRef(Entry.second).count(Header) >
+           StringRef(Outcome.Before.at(Entry.first)).count(Header);
+  });
+}
+
+void printFixTotals(raw_ostream &Out, const FixOutcome &Outcome, bool Written) {
+  for (const Finding &Each : Outcome.TakenBack)
+    Out << "cutidy: warning: " << describePlace(Each.Where) << ": the fix for " << Each.Check
+        << " was taken back, because the code did not parse with it\n";
+  if (Outcome.OutOfRounds)
+    Out << "cutidy: warning: fixes were still left after " << MaxFixRounds
+        << " rounds; run the command again\n";
+  if (Outcome.After.empty())
+    return;
+  Out << (Written ? "Fixed " : "Would fix ") << counted(Outcome.Applied.size(), "finding") << " in "
+      << counted(Outcome.After.size(), "file") << ".\n";
+  printRuntimeHint(Out, Outcome);
+}
+
+void printRuntimeHint(raw_ostream &Out, const FixOutcome &Outcome) {
+  if (!startsUsingRuntime(Outcome))
+    return;
+  Out << "The fixed code uses cutidy's header-only runtime. Put it on the include path with\n  ";
+  sys::printArg(Out, "-I" + runtimeIncludeDir(), StringRef(runtimeIncludeDir()).contains(' '));
+  Out << "\nor copy it into the project with 'cutidy vendor DIR'. --fix-style=native does without "
+         "it.\n";
+}
+
+static bool isMigration(const Finding &Each) { return Each.Check.starts_with("cuda-migrate-"); }
+
+static std::string whyLeft(const Finding &Each, const FixOutcome &Outcome, bool Unsafe) {
+  if (!Each.Repair)
+    return Each.Notes.empty() ? "there is no mechanical replacement" : Each.Notes.back().Message;
+  if (!Each.Repair->Safe && !Unsafe)
+    return "its rewrite needs --unsafe-fixes";
+  bool TakenBack = any_of(Outcome.TakenBack, [&](const Finding &Other) {
+    return Other.Where.File == Each.Where.File && Other.Message == Each.Message;
+  });
+  return TakenBack ? "the code did not parse after its rewrite"
+                   : "its rewrite could not be applied";
+}
+
+void printMigration(raw_ostream &Out, const FixOutcome &Outcome, ArrayRef<Finding> Left,
+                    bool Unsafe) {
+  std::map<std::pair<std::string, std::string>, size_t> Rewritten;
+  size_t RewrittenCount = 0, LeftCount = count_if(Left, isMigration);
+  for (const AppliedFix &Applied : Outcome.Applied)
+    if (isMigration(Applied.Fixed)) {
+      ++Rewritten[{Applied.Fixed.Where.File, Applied.Fixed.Repair->Title}];
+      ++RewrittenCount;
+    }
+  if (RewrittenCount + LeftCount == 0)
+    return;
+
+  Out << "Migration: " << RewrittenCount << " rewritten, " << LeftCount << " left for a person.\n";
+  for (const auto &[What, Count] : Rewritten)
+    Out << "  rewritten  " << printable(displayPath(What.first)) << ": " << printable(What.second)
+        << (Count > 1 ? " (" + counted(Count, "place") + ")" : "") << "\n";
+  for (const Finding &Each : make_filter_range(Left, isMigration))
+    Out << "  left       " << describePlace(Each.Where) << ": " << printable(Each.Message) << "\n"
+        << "             " << printable(whyLeft(Each, Outcome, Unsafe)) << "\n";
+}
+
+} // namespace cutidy
