@@ -1,0 +1,106 @@
+// What every call does before and after its own work.
+#pragma once
+
+#include "../check.h"
+#include "../execution.h"
+#include "driver_memory_map.h"
+
+#include <cstring>
+
+namespace cutidy::detail {
+
+inline bool audit_everything() {
+#if defined(CUTIDY_AUDIT) && CUTIDY_AUDIT
+  return true;
+#else
+  static const bool wanted = [] {
+    const char *value = std::getenv("CUTIDY_AUDIT");
+    return value != nullptr && *value != '\0' && std::strcmp(value, "0") != 0;
+  }();
+  return wanted;
+#endif
+}
+
+/// The status of an error that was there before the call did anything.
+inline status inherited(cudaError_t code) {
+  if (code == cudaSuccess || means_no_device(code))
+    return to_status(code);
+  forget(code);
+  return {cause::earlier_work, code,
+          "earlier work failed and its error was never read; this call did nothing. Put "
+          "cutidy::check_launch() after the launches before it, and cutidy::check() around the "
+          "CUDA calls"};
+}
+
+/// One call in progress: the caller's options, and what was found out about the stream and device.
+struct call : options {
+  explicit call(const options &requested) : options(requested) {}
+
+  device_state *device = nullptr;
+  bool capturing = false;
+
+  status begin() {
+    CUTIDY_TRY(inherited(cudaGetLastError()));
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    const cudaError_t code = cudaStreamIsCapturing(stream, &capture);
+    capturing = capture != cudaStreamCaptureStatusNone;
+    if (code == cudaErrorStreamCaptureImplicit || (capturing && blocking && query == nullptr)) {
+      forget(code);
+      return {cause::capture, cudaErrorStreamCaptureUnsupported,
+              "a graph is being captured, so the call cannot wait. Pass "
+              "cutidy::on(stream).async() with the captured stream"};
+    }
+    CUTIDY_TRY(inherited(code));
+
+    audit = (audit || audit_everything()) && !capturing && query == nullptr;
+    blocking = (blocking || audit) && query == nullptr;
+    // Waiting first is the only way to tell a kernel that is about to fault from a fault of ours.
+    if (blocking)
+      CUTIDY_TRY(inherited(cudaStreamSynchronize(stream)));
+    return to_status(current_device(device));
+  }
+
+  status finish() const { return blocking ? to_status(cudaStreamSynchronize(stream)) : status(); }
+
+  /// The caller's scratch, to be validated with the other arguments.
+  region scratch_region() const {
+    return array_region(has_scratch ? "scratch" : nullptr, static_cast<const char *>(scratch),
+                        scratch_bytes, true);
+  }
+
+  status validate(std::initializer_list<region> ranges) const {
+    return validate_regions(driver_memory_map(*device), ranges);
+  }
+
+  /// Waits for the stream and copies one object from the device.
+  template <class T> cudaError_t read(T &host, const T *on_device) const {
+    CUTIDY_TRY_CUDA(cudaMemcpyAsync(&host, on_device, sizeof(T), cudaMemcpyDefault, stream));
+    return cudaStreamSynchronize(stream);
+  }
+};
+
+/// Runs `work(call)` between the common checks and the final wait.
+template <class Work>
+status perform(const options &requested, const char *function, source_location where, Work work) {
+  const auto steps = [&]() -> status {
+    call current(requested);
+    CUTIDY_TRY(current.begin());
+    if (current.query != nullptr)
+      *current.query = 0;
+    CUTIDY_TRY(work(current));
+    return current.finish();
+  };
+  return locate(steps(), function, where);
+}
+
+inline namespace CUTIDY_FAILURE_MODE {
+
+template <class Result> Result deliver(status outcome) {
+  if constexpr (std::is_void_v<Result>)
+    cutidy::check(outcome);
+  else
+    return outcome;
+}
+
+} // namespace CUTIDY_FAILURE_MODE
+} // namespace cutidy::detail

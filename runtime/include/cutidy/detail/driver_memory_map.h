@@ -1,0 +1,81 @@
+// The real `memory_map`. Driver functions are looked up at run time, so users need not link
+// libcuda.
+#pragma once
+
+#include "device.h"
+#include "validate.h"
+
+#include <cuda.h>
+
+namespace cutidy::detail {
+
+/// Null if the driver lacks the function.
+template <class Function> Function *driver_function(const char *name) {
+  void *address = nullptr;
+#if CUDART_VERSION >= 12050
+  const cudaError_t code =
+      cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableDefault, nullptr);
+#else
+  const cudaError_t code = cudaGetDriverEntryPoint(name, &address, cudaEnableDefault, nullptr);
+#endif
+  if (code == cudaSuccess)
+    return reinterpret_cast<Function *>(address);
+  forget(code);
+  return nullptr;
+}
+
+class driver_memory_map final : public memory_map {
+public:
+  explicit driver_memory_map(const device_state &device) : device_(device) {}
+
+  space space_of(std::uintptr_t address) const override {
+    cudaPointerAttributes found{};
+    const cudaError_t code = cudaPointerGetAttributes(&found, as_pointer(address));
+    if (code != cudaSuccess) {
+      forget(code);
+      return space::device; // Without evidence, refuse nothing.
+    }
+    if (found.type == cudaMemoryTypeUnregistered)
+      return space::pageable;
+    if (found.type == cudaMemoryTypeHost) {
+      const bool moved =
+          found.devicePointer != nullptr && found.devicePointer != as_pointer(address);
+      return moved && !device_.reads_pageable ? space::pinned_away : space::pinned;
+    }
+    const bool elsewhere = found.type == cudaMemoryTypeDevice && found.device != device_.ordinal;
+    return elsewhere && found.devicePointer == nullptr ? space::other_gpu : space::device;
+  }
+
+  std::uintptr_t end_of(std::uintptr_t address) const override {
+    static const auto get_range =
+        driver_function<decltype(cuMemGetAddressRange)>("cuMemGetAddressRange");
+    CUdeviceptr base = 0;
+    std::size_t bytes = 0;
+    if (get_range == nullptr || get_range(&base, &bytes, address) != CUDA_SUCCESS)
+      return 0;
+    return base + bytes;
+  }
+
+  bool is_mapping(std::uintptr_t address) const override {
+    static const auto retain =
+        driver_function<decltype(cuMemRetainAllocationHandle)>("cuMemRetainAllocationHandle");
+    static const auto release = driver_function<decltype(cuMemRelease)>("cuMemRelease");
+    CUmemGenericAllocationHandle handle = 0;
+    if (retain == nullptr || release == nullptr ||
+        retain(&handle, as_pointer(address)) != CUDA_SUCCESS)
+      return false;
+    release(handle);
+    return true;
+  }
+
+  bool reads_pageable() const override { return device_.reads_pageable; }
+
+private:
+  static void *as_pointer(std::uintptr_t address) {
+    return reinterpret_cast<void *>(address); // NOLINT(performance-no-int-to-ptr)
+  }
+
+  const device_state &device_;
+};
+
+} // namespace cutidy::detail

@@ -1,0 +1,258 @@
+// Sorts whatever fits in a block: several short segments, or one run of a long one.
+//
+// This is cub::BlockMergeSort's method with the number of threads per segment chosen at run time.
+// One kernel then serves every length, where CUB's classes would need an instantiation for each.
+#pragma once
+
+#include "../items.cuh"
+#include "../layout.cuh"
+
+#include <cub/block/block_merge_sort.cuh>
+#include <cub/block/block_scan.cuh>
+
+namespace cutidy::detail {
+
+/// The arrays of the merge route. Passes go back and forth between `out` and `spare`.
+template <class Key, class Value> struct merge_buffers {
+  columns<Key, Value> in, out, spare;
+
+  /// Where a segment must be when `passes` passes are still to come, to end in `out`.
+  __device__ columns<Key, Value> before(unsigned passes, const segment &part) const {
+    return passes % 2 == 0 ? out + part.begin : spare + part.packed;
+  }
+};
+
+/// The consecutive threads that sort one tile, as one of them sees it.
+template <class Key, class Value> struct tile_team {
+  columns<Key, Value> from{}, to{};
+  unsigned length = 0; ///< 0 for a thread with no tile.
+  unsigned member = 0, members = 0;
+};
+
+template <unsigned Items, class Order, class Value> struct tile_sorter {
+  using key = typename Order::item;
+  using lifted = typename Order::lifted;
+  using team = tile_team<key, Value>;
+
+  /// The serial merge reads ahead of its input.
+  __host__ __device__ static constexpr unsigned slots(unsigned threads) {
+    return (threads + 2) * Items;
+  }
+
+  static constexpr std::size_t shared_bytes(unsigned threads) {
+    return slots(threads) * larger(sizeof(lifted) + sizeof(std::uint16_t),
+                                   larger(sizeof(word_t<key>), sizeof(word_t<Value>)));
+  }
+
+  /// Every thread of the block must call this.
+  __device__ static void sort(const team &tile, Order &order) {
+    extern __shared__ std::uint64_t tile_memory[];
+    const unsigned base = (threadIdx.x - tile.member) * Items;
+    lifted *keys = reinterpret_cast<lifted *>(tile_memory);
+    std::uint16_t *origins = reinterpret_cast<std::uint16_t *>(keys + slots(blockDim.x));
+
+#pragma unroll
+    for (unsigned i = 0; i < Items; ++i)
+      if (striped(tile, i) < tile.length)
+        keys[base + striped(tile, i)] = order.lift(tile.from.keys[striped(tile, i)]);
+    __syncthreads();
+    sort_origins(tile, order, keys + base, origins + base);
+    __syncthreads();
+
+    unsigned origin[Items];
+#pragma unroll
+    for (unsigned i = 0; i < Items; ++i)
+      origin[i] = striped(tile, i) < tile.length ? origins[base + striped(tile, i)] : 0;
+    permute(tile, origin, tile.from.keys, tile.to.keys,
+            reinterpret_cast<word_t<key> *>(tile_memory) + base);
+    if constexpr (is_value<Value>)
+      permute(tile, origin, tile.from.values, tile.to.values,
+              reinterpret_cast<word_t<Value> *>(tile_memory) + base);
+  }
+
+private:
+  /// A thread's `i`th item when neighbouring threads touch neighbouring items.
+  __device__ static unsigned striped(const team &tile, unsigned i) {
+    return tile.member + i * tile.members;
+  }
+
+  /// Leaves in `origins` where each item of the sorted tile came from.
+  __device__ static void sort_origins(const team &tile, Order &order, lifted *keys,
+                                      std::uint16_t *origins) {
+    const unsigned first = tile.member * Items;
+    const unsigned owned = first < tile.length ? tile.length - first : 0;
+    lifted held[Items];
+    unsigned origin[Items];
+#pragma unroll
+    for (unsigned i = 0; i < Items; ++i) {
+      held[i] = keys[first + i];
+      origin[i] = first + i;
+    }
+    sort_in_thread(held, origin, owned, order);
+
+    for (unsigned width = 1; __syncthreads_or(width < tile.members); width *= 2) {
+      const bool merges = width < tile.members && owned > 0;
+      if (merges) {
+#pragma unroll
+        for (unsigned i = 0; i < Items; ++i) {
+          keys[first + i] = held[i];
+          origins[first + i] = static_cast<std::uint16_t>(origin[i]);
+        }
+      }
+      __syncthreads();
+      if (!merges)
+        continue;
+
+      const unsigned begin = (tile.member & ~(2 * width - 1)) * Items;
+      const unsigned middle = smaller(tile.length, begin + width * Items);
+      const unsigned end = smaller(tile.length, middle + width * Items);
+      unsigned left = begin + cub::MergePath(keys + begin, keys + middle, int(middle - begin),
+                                             int(end - middle), int(first - begin), order);
+      unsigned right = middle + first - left;
+      lifted left_key = keys[left], right_key = keys[right];
+#pragma unroll
+      for (unsigned i = 0; i < Items; ++i) {
+        const bool from_right = right < end && (left >= middle || order(right_key, left_key));
+        const unsigned taken = from_right ? right++ : left++;
+        held[i] = from_right ? right_key : left_key;
+        origin[i] = origins[taken];
+        const lifted next = keys[taken + 1];
+        left_key = from_right ? left_key : next;
+        right_key = from_right ? next : right_key;
+      }
+    }
+
+#pragma unroll
+    for (unsigned i = 0; i < Items; ++i)
+      origins[first + i] = static_cast<std::uint16_t>(origin[i]);
+  }
+
+  /// Odd-even transposition, which is stable. The comparator never sees an item past `owned`.
+  __device__ static void sort_in_thread(lifted (&held)[Items], unsigned (&origin)[Items],
+                                        unsigned owned, Order &order) {
+#pragma unroll
+    for (unsigned round = 0; round < Items; ++round) {
+#pragma unroll
+      for (unsigned i = round % 2; i + 1 < Items; i += 2) {
+        const bool swaps = i + 1 < owned && order(held[i + 1], held[i]);
+        exchange_if(swaps, held[i], held[i + 1]);
+        exchange_if(swaps, origin[i], origin[i + 1]);
+      }
+    }
+  }
+
+  template <class T> __device__ static void exchange_if(bool swaps, T &left, T &right) {
+    const T was_left = left;
+    left = swaps ? right : left;
+    right = swaps ? was_left : right;
+  }
+
+  /// Moves items through shared memory a word at a time, so they can be of any size and `from` can
+  /// be `to`.
+  template <class T>
+  __device__ static void permute(const team &tile, const unsigned (&origin)[Items], T *from, T *to,
+                                 word_t<T> *staged) {
+#pragma unroll 1
+    for (unsigned word = 0; word < words_in<T>; ++word) {
+      word_t<T> loaded[Items];
+#pragma unroll
+      for (unsigned i = 0; i < Items; ++i)
+        loaded[i] = striped(tile, i) < tile.length ? as_words(from + striped(tile, i))[word] : 0;
+      __syncthreads();
+#pragma unroll
+      for (unsigned i = 0; i < Items; ++i)
+        if (striped(tile, i) < tile.length)
+          staged[striped(tile, i)] = loaded[i];
+      __syncthreads();
+#pragma unroll
+      for (unsigned i = 0; i < Items; ++i)
+        if (striped(tile, i) < tile.length)
+          as_words(to + striped(tile, i))[word] = staged[origin[i]];
+    }
+  }
+};
+
+/// Each row is cut into `tiles_per_row` tiles of `tile_length`, and a block takes as many tiles as
+/// it has threads for.
+template <unsigned Items, class Order, class Value>
+__global__ void __launch_bounds__(tile_threads, 2)
+    sort_row_tiles(merge_buffers<typename Order::item, Value> buffers, row_layout rows,
+                   unsigned tile_length, std::size_t tiles_per_row, unsigned passes, Order order) {
+  const unsigned members = divide_up(tile_length, Items);
+  const unsigned teams = blockDim.x / members;
+  const unsigned team = threadIdx.x / members;
+  const std::size_t number = std::size_t(blockIdx.x) * teams + team;
+  const std::size_t row = tiles_per_row == 1 ? number : number / tiles_per_row;
+
+  tile_team<typename Order::item, Value> tile;
+  if (team < teams && row < rows.count) {
+    const segment part = rows.at(row);
+    const std::size_t start = (number - row * tiles_per_row) * tile_length;
+    tile = {buffers.in + (part.begin + start), buffers.before(passes, part) + start,
+            unsigned(smaller<std::size_t>(tile_length, part.length - start)),
+            threadIdx.x - team * members, members};
+  }
+  tile_sorter<Items, Order, Value>::sort(tile, order);
+}
+
+struct tile_span {
+  std::size_t start; ///< Within its segment.
+  unsigned length;
+};
+
+/// The tile of `part` that starts in a window of packed positions, if there is one.
+__device__ inline tile_span tile_in_window(const segment &part, std::size_t window,
+                                           const merge_plan &plan) {
+  const std::size_t length = part.length > plan.whole ? plan.run : plan.whole;
+  const std::size_t start =
+      part.packed < window ? divide_up(window - part.packed, length) * length : 0;
+  if (start >= part.length || part.packed + start >= window + plan.window)
+    return {0, 0};
+  return {start, unsigned(smaller(length, part.length - start))};
+}
+
+/// A block takes the tiles that start in its window of items, so blocks get equal work whatever the
+/// segments' lengths. It deals its threads out to as many tiles at a time as they suffice for.
+template <unsigned Items, class Order, class Value, class Offset>
+__global__ void __launch_bounds__(tile_threads, 2)
+    sort_ragged_tiles(merge_buffers<typename Order::item, Value> buffers,
+                      ragged_layout<Offset> segments, merge_plan plan, Order order) {
+  using scan = cub::BlockScan<unsigned, tile_threads, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ typename scan::TempStorage scan_memory;
+  __shared__ unsigned team_ends[tile_threads];
+
+  const std::size_t window = std::size_t(blockIdx.x) * plan.window;
+  const auto starts_in_time = [&](std::size_t number) {
+    return number < segments.count && segments.packed_offset(number) < window + plan.window;
+  };
+
+  for (std::size_t next = segments.find_together(window); starts_in_time(next);) {
+    const bool candidate = starts_in_time(next + threadIdx.x);
+    unsigned team_end = 0;
+    if (candidate)
+      team_end =
+          divide_up(tile_in_window(segments.at(next + threadIdx.x), window, plan).length, Items);
+    scan(scan_memory).InclusiveSum(team_end, team_end);
+    team_ends[threadIdx.x] = team_end;
+    const unsigned teams = __syncthreads_count(candidate && team_end <= tile_threads);
+
+    unsigned team = 0;
+    for (unsigned step = tile_threads / 2; step > 0; step /= 2)
+      if (team_ends[team + step - 1] <= threadIdx.x)
+        team += step;
+
+    tile_team<typename Order::item, Value> tile;
+    if (team < teams && threadIdx.x < team_ends[team]) {
+      const segment part = segments.at(next + team);
+      const tile_span span = tile_in_window(part, window, plan);
+      const unsigned members = divide_up(span.length, Items);
+      tile = {buffers.in + (part.begin + span.start),
+              buffers.before(plan.passes(part.length), part) + span.start, span.length,
+              threadIdx.x + members - team_ends[team], members};
+    }
+    tile_sorter<Items, Order, Value>::sort(tile, order);
+    next += teams;
+  }
+}
+
+} // namespace cutidy::detail
