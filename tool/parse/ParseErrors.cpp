@@ -1,25 +1,153 @@
 #include "tool/parse/ParseErrors.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
 
 namespace cutidy {
+namespace {
 
-void ParseErrors::attach(clang::CompilerInstance &Instance) {
+/// Rules of Clang's that nvcc does not have, and whose breach leaves the host code in place.
+bool isAcceptedByNvcc(unsigned Id) {
+  static constexpr unsigned Ids[] = {
+      // What may be named or declared on which side.
+      diag::err_ref_bad_target,
+      diag::err_ref_bad_target_global_initializer,
+      diag::err_capture_bad_target,
+      diag::err_cuda_extern_shared,
+      diag::err_cuda_host_shared,
+      diag::err_cuda_nonstatic_constdev,
+      diag::err_dynamic_var_init,
+      diag::err_shared_var_init,
+      // PTX in a function for both sides.
+      diag::err_asm_invalid_input_constraint,
+      diag::err_asm_invalid_output_constraint,
+      // #pragma unroll.
+      diag::err_pragma_loop_precedes_nonloop,
+      diag::err_pragma_loop_invalid_argument_type,
+      diag::err_pragma_loop_compatibility,
+  };
+  return llvm::is_contained(Ids, Id);
+}
+
+/// Whether the error can lose code far from where it lies.
+bool spillsOver(const Diagnostic &Info) {
+  unsigned Id = Info.getID();
+  if (Id == diag::err_expected)
+    return Info.getArgKind(0) == DiagnosticsEngine::ak_tokenkind &&
+           Info.getRawArg(0) == tok::r_brace;
+  return Id == diag::err_function_definition_not_allowed ||
+         (Id >= diag::DIAG_START_LEX && Id < diag::DIAG_START_PARSE);
+}
+
+bool isDeviceOnly(const FunctionDecl &Function) {
+  return Function.hasAttr<CUDAGlobalAttr>() ||
+         (Function.hasAttr<CUDADeviceAttr>() && !Function.hasAttr<CUDAHostAttr>());
+}
+
+/// Whether no check needs the function's body. Libraries are modelled and never entered, but a
+/// body that gives the return type matters to every caller.
+bool hasUnneededBody(const FunctionDecl &Function, bool ErrorIsInLibrary) {
+  return isDeviceOnly(Function) ||
+         (ErrorIsInLibrary && !Function.getDeclaredReturnType()->getContainedDeducedType() &&
+          Function.getASTContext().getSourceManager().isInSystemHeader(Function.getLocation()));
+}
+
+bool isInUnneededBody(const Sema &Semantics, SourceLocation Where) {
+  bool InLibrary = Where.isValid() && Semantics.getSourceManager().isInSystemHeader(Where);
+  auto IsUnneeded = [&](const Decl *Entity) {
+    const auto *Function = dyn_cast_or_null<FunctionDecl>(Entity);
+    return Function && !Function->getType().isNull() && hasUnneededBody(*Function, InLibrary);
+  };
+  for (const DeclContext *Scope = Semantics.CurContext; Scope; Scope = Scope->getParent())
+    if (IsUnneeded(cast<Decl>(Scope)))
+      return true;
+  return llvm::any_of(Semantics.CodeSynthesisContexts, [&](const Sema::CodeSynthesisContext &Step) {
+    return Step.Kind == Sema::CodeSynthesisContext::TemplateInstantiation &&
+           IsUnneeded(Step.Entity);
+  });
+}
+
+/// The bodies of the project's device-only functions and lambdas.
+class DeviceBodies : DynamicRecursiveASTVisitor {
+public:
+  explicit DeviceBodies(ASTContext &Context) : Sources(Context.getSourceManager()) {
+    for (Decl *Top : Context.getTranslationUnitDecl()->noload_decls())
+      if (Top->getLocation().isValid() && !Sources.isInSystemHeader(Top->getLocation()))
+        TraverseDecl(Top);
+  }
+
+  bool contains(SourceLocation Where) const {
+    return Where.isValid() && llvm::any_of(Bodies, [&](SourceRange Body) {
+             return Sources.isPointWithin(Where, Body.getBegin(), Body.getEnd());
+           });
+  }
+
+private:
+  bool VisitFunctionDecl(FunctionDecl *Function) override {
+    if (isDeviceOnly(*Function) && Function->doesThisDeclarationHaveABody())
+      if (const Stmt *Body = Function->getBody(); Body && Body->getSourceRange().isValid())
+        Bodies.push_back(Body->getSourceRange());
+    return true;
+  }
+
+  bool VisitLambdaExpr(LambdaExpr *Lambda) override {
+    return VisitFunctionDecl(Lambda->getCallOperator());
+  }
+
+  const SourceManager &Sources;
+  std::vector<SourceRange> Bodies;
+};
+
+} // namespace
+
+void ParseErrors::attach(CompilerInstance &Instance) {
   Compiler = &Instance;
   Instance.getDiagnostics().setFatalsAsError(true);
 }
 
-void ParseErrors::add(clang::DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) {
-  if (Level < clang::DiagnosticsEngine::Error)
+void ParseErrors::add(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
+  if (Level == DiagnosticsEngine::Note) {
+    // A call that found its function, only on the other side.
+    if (NotesBelongToError && Info.getID() == diag::note_ovl_candidate_bad_target)
+      Errors.back().Harmless = true;
     return;
+  }
+  NotesBelongToError = Level >= DiagnosticsEngine::Error;
+  if (!NotesBelongToError)
+    return;
+
   llvm::SmallString<128> Message;
   Info.FormatDiagnostic(Message);
-  Errors.push_back({{Info.getLocation(), Message.str().str()}, Info.getID()});
+  Entry &New = Errors.emplace_back(Entry{{Info.getLocation(), Message.str().str()}});
+  New.Harmless = isAcceptedByNvcc(Info.getID());
+  if (New.Harmless || spillsOver(Info) || !Compiler || !Compiler->hasSema())
+    return;
+  const Sema &Semantics = Compiler->getSema();
+  New.Harmless = isInUnneededBody(Semantics, Info.getLocation());
+  New.Causes.push_back(Info.getLocation());
+  for (const Sema::CodeSynthesisContext &Step : Semantics.CodeSynthesisContexts)
+    New.Causes.push_back(Step.PointOfInstantiation);
 }
 
-std::vector<ParseError> ParseErrors::harmful(clang::ASTContext *) const {
+std::vector<ParseError> ParseErrors::harmful(ASTContext *Context) const {
   std::vector<ParseError> Harmful;
-  for (const Entry &E : Errors)
-    Harmful.push_back(E.Error);
+  std::optional<DeviceBodies> Device;
+  for (const Entry &Each : Errors) {
+    if (Each.Harmless)
+      continue;
+    if (Context && !Device)
+      Device.emplace(*Context);
+    if (!Device || llvm::none_of(Each.Causes, [&](auto Cause) { return Device->contains(Cause); }))
+      Harmful.push_back(Each.Error);
+  }
   return Harmful;
 }
 

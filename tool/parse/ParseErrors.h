@@ -36,10 +36,9 @@ public:
 private:
   struct Entry {
     ParseError Error;
-    unsigned Id = 0;
     bool Harmless = false;
-    /// The places that asked for the templates in which the error lies, innermost first.
-    std::vector<clang::SourceLocation> Requests;
+    /// The error's place, and the places that asked for the templates in which it lies.
+    std::vector<clang::SourceLocation> Causes;
   };
 
   clang::CompilerInstance *Compiler = nullptr;
