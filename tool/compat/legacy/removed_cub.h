@@ -1,0 +1,105 @@
+// Declares what CCCL 3 removed from CUB.
+
+#pragma once
+#pragma clang system_header
+
+#include <cub/version.cuh>
+
+#if CUB_VERSION >= 300000
+
+#include <cuda/std/__iterator/iterator_traits.h>
+
+#ifndef CUB_MAX
+#define CUB_MAX(a, b) ((b) > (a) ? (b) : (a))
+#endif
+#ifndef CUB_MIN
+#define CUB_MIN(a, b) ((b) < (a) ? (b) : (a))
+#endif
+#ifndef CUB_QUOTIENT_FLOOR
+#define CUB_QUOTIENT_FLOOR(a, b) ((a) / (b))
+#endif
+#ifndef CUB_QUOTIENT_CEILING
+#define CUB_QUOTIENT_CEILING(a, b) (((a) + (b) - 1) / (b))
+#endif
+#ifndef CUB_ROUND_UP_NEAREST
+#define CUB_ROUND_UP_NEAREST(a, b) (((a) + (b) - 1) / (b) * (b))
+#endif
+#ifndef CUB_ROUND_DOWN_NEAREST
+#define CUB_ROUND_DOWN_NEAREST(a, b) ((a) / (b) * (b))
+#endif
+
+CUB_NAMESPACE_BEGIN
+// `cub::Sum` follows the using-directive only if the project has not put a Sum of its own there.
+namespace __cutidy_removed {
+
+#define __CUTIDY_OPERATOR(Name, Result)                                                            \
+  struct Name {                                                                                    \
+    template <class A, class B>                                                                    \
+    _CCCL_HOST_DEVICE auto operator()(A a, B b) const -> ::cuda::std::decay_t<decltype(Result)>;   \
+  };
+__CUTIDY_OPERATOR(Sum, a + b)
+__CUTIDY_OPERATOR(Difference, a - b)
+__CUTIDY_OPERATOR(Division, a / b)
+__CUTIDY_OPERATOR(Equality, a == b)
+__CUTIDY_OPERATOR(Inequality, a != b)
+__CUTIDY_OPERATOR(Max, true ? a : b)
+__CUTIDY_OPERATOR(Min, true ? a : b)
+#undef __CUTIDY_OPERATOR
+
+template <int N> struct Int2Type {
+  enum { VALUE = N };
+};
+
+template <class A, class B> _CCCL_HOST_DEVICE constexpr A DivideAndRoundUp(A a, B b) {
+  return static_cast<A>(a / b + (a % b != 0));
+}
+
+template <class Self, class T> struct __iterator {
+  using value_type = T;
+  using reference = T;
+  using pointer = T *;
+  using difference_type = ::cuda::std::ptrdiff_t;
+  using iterator_category = ::cuda::std::random_access_iterator_tag;
+
+  _CCCL_HOST_DEVICE T operator*() const;
+  _CCCL_HOST_DEVICE T operator[](difference_type) const;
+  _CCCL_HOST_DEVICE Self &operator++();
+  _CCCL_HOST_DEVICE Self operator++(int);
+  _CCCL_HOST_DEVICE Self &operator+=(difference_type);
+  _CCCL_HOST_DEVICE Self operator+(difference_type) const;
+  _CCCL_HOST_DEVICE Self operator-(difference_type) const;
+  _CCCL_HOST_DEVICE difference_type operator-(const Self &) const;
+  _CCCL_HOST_DEVICE bool operator==(const Self &) const;
+  _CCCL_HOST_DEVICE bool operator!=(const Self &) const;
+};
+template <class T, class Offset = ::cuda::std::ptrdiff_t>
+struct CountingInputIterator : __iterator<CountingInputIterator<T, Offset>, T> {
+  _CCCL_HOST_DEVICE CountingInputIterator(const T &first);
+};
+template <class T, class Offset = ::cuda::std::ptrdiff_t>
+struct ConstantInputIterator : __iterator<ConstantInputIterator<T, Offset>, T> {
+  _CCCL_HOST_DEVICE ConstantInputIterator(T value, Offset offset = 0);
+};
+template <class T, class Function, class Input, class Offset = ::cuda::std::ptrdiff_t>
+struct TransformInputIterator : __iterator<TransformInputIterator<T, Function, Input, Offset>, T> {
+  _CCCL_HOST_DEVICE TransformInputIterator(Input input, Function function);
+};
+template <class Offset = ::cuda::std::ptrdiff_t>
+struct DiscardOutputIterator : __iterator<DiscardOutputIterator<Offset>, char> {
+  _CCCL_HOST_DEVICE DiscardOutputIterator(Offset offset = 0);
+};
+
+_CCCL_DEVICE void CTA_SYNC();
+_CCCL_DEVICE void WARP_SYNC(unsigned mask);
+_CCCL_DEVICE unsigned LaneId();
+_CCCL_DEVICE unsigned WarpId();
+_CCCL_DEVICE unsigned LaneMaskLt();
+_CCCL_DEVICE unsigned LaneMaskLe();
+_CCCL_DEVICE unsigned LaneMaskGt();
+_CCCL_DEVICE unsigned LaneMaskGe();
+
+} // namespace __cutidy_removed
+using namespace __cutidy_removed;
+CUB_NAMESPACE_END
+
+#endif
