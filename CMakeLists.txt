@@ -27,6 +27,7 @@ include(cmake/Llvm.cmake)
 include(cmake/Precompiled.cmake)
 add_subdirectory(checks)
 add_subdirectory(tool)
+include(cmake/Static.cmake)
 
 if(CUTIDY_BUILD_TESTS)
   enable_testing()
