@@ -36,6 +36,7 @@ int dispatch(ArrayRef<std::string> Args) {
 } // namespace
 
 int main(int Argc, char **Argv) {
+  outs().enable_colors(outs().has_colors());
   int Code = dispatch(std::vector<std::string>(Argv + 1, Argv + Argc));
   // A report that did not arrive must not pass for a clean one.
   outs().flush();
