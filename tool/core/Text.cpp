@@ -1,9 +1,9 @@
 #include "tool/core/Text.h"
+#include "tool/core/Json.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -43,7 +43,7 @@ Expected<std::string> readText(StringRef Path, uint64_t Limit) {
     return Text;
   StringRef Text = *Bytes;
   Text.consume_front("\xEF\xBB\xBF");
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+  return validUtf8(Text);
 }
 
 static std::error_code writeAll(raw_fd_ostream &Out, StringRef Contents) {
@@ -125,7 +125,7 @@ std::string counted(size_t Count, StringRef One, StringRef Many) {
 
 std::string printable(StringRef Text) {
   std::string Result;
-  for (unsigned char Byte : json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text)) {
+  for (unsigned char Byte : validUtf8(Text)) {
     if (Byte < 0x20 || Byte == 0x7F)
       Result += "<U+" + utohexstr(Byte, /*LowerCase=*/false, 4) + ">";
     else

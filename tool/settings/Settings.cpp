@@ -101,6 +101,8 @@ Expected<Settings> SettingsResolver::forFile(StringRef AbsolutePath) {
       Enabled.insert(Check.Name);
   for (const SettingsFile *Layer : Layers) {
     applyGlobs(Layer->CheckGlobs, Enabled);
+    if (!Layer->Baseline.empty())
+      Result.Baseline = Layer->Baseline;
     for (const auto &[Key, Value] : Layer->CheckOptions)
       Result.CheckOptions[Key] = Value;
     for (const auto &[Glob, Level] : Layer->Severities)

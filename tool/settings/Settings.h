@@ -18,6 +18,7 @@ struct Settings {
   std::map<std::string, std::string> CheckOptions;
   std::map<std::string, Severity> Severities; ///< By check; Warning where absent.
   bool Excluded = false;
+  std::string Baseline; ///< Absolute; empty if the settings name none.
 };
 
 /// What the command line lays over every settings file.

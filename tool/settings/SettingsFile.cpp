@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
 #include <fnmatch.h>
@@ -139,6 +140,8 @@ private:
         fail(At, "this cutidy reads settings of version 1, not '" + Version + "'");
     } else if (Key == "InheritParentConfig") {
       Result.InheritParent = boolean(At, Key, scalar(Value));
+    } else if (Key == "Baseline") {
+      Result.Baseline = scalar(Value);
     } else if (Key == "Checks") {
       forEachItem(Value, [&](yaml::Node *Item) { readChecks(Item); });
     } else if (Key == "CheckOptions") {
@@ -150,8 +153,8 @@ private:
         readSeverity(At, Glob, scalar(Level));
       });
     } else {
-      const StringRef Keys[] = {"Version", "Checks",   "CheckOptions",
-                                "Exclude", "Severity", "InheritParentConfig"};
+      const StringRef Keys[] = {"Version",  "Checks",   "CheckOptions",       "Exclude",
+                                "Severity", "Baseline", "InheritParentConfig"};
       std::string Hint = suggestion(Key, Keys);
       fail(At, "unknown key '" + Key + "'" +
                    (Hint.empty() ? "; the keys are " + join(ArrayRef(Keys), ", ") : Hint));
@@ -261,7 +264,13 @@ Expected<SettingsFile> readSettings(StringRef Path) {
   Expected<std::string> Text = readText(Path, 1 << 20);
   if (!Text)
     return Text.takeError();
-  return parseSettings(*Text, displayPath(Path));
+  Expected<SettingsFile> File = parseSettings(*Text, displayPath(Path));
+  if (File && !File->Baseline.empty()) {
+    SmallString<256> Baseline(File->Baseline);
+    sys::path::make_absolute(sys::path::parent_path(absolutePath(Path)), Baseline);
+    File->Baseline = absolutePath(Baseline);
+  }
+  return File;
 }
 
 } // namespace cutidy
