@@ -1,0 +1,84 @@
+#include "tool/report/Report.h"
+#include "checks/Catalog.h"
+#include "tool/baseline/Baseline.h"
+#include "tool/core/Json.h"
+#include "tool/core/Text.h"
+#include "tool/report/TextReport.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace cutidy {
+
+std::string Report::path(StringRef File) const {
+  return pathUnder(Root, File).value_or(File.str());
+}
+
+std::vector<std::string> Report::fingerprints() const {
+  std::vector<std::string> Names;
+  std::map<uint64_t, unsigned> Seen;
+  for (const Finding &Each : Result.Findings) {
+    uint64_t Hash = xxh3_64bits(path(Each.Where.File) + '\0' + Each.Check + '\0' +
+                                codeKey(Each.Where.LineText));
+    Names.push_back(utohexstr(Hash, /*LowerCase=*/true, 16) + ":" + utostr(++Seen[Hash]));
+  }
+  return Names;
+}
+
+std::vector<Finding> Report::unreadFiles() const {
+  std::vector<Finding> Unread;
+  for (const UnitOutcome &Unit : Result.Units) {
+    if (Unit.Read == UnitOutcome::Reading::Whole)
+      continue;
+    bool Partial = Unit.Read == UnitOutcome::Reading::Partial;
+    Unread.push_back({"cutidy-unread-file",
+                      Partial ? "this file was only partly read, so findings may be missing"
+                              : "this file was not read",
+                      Partial && AllowPartial ? Severity::Warning : Severity::Error,
+                      {Unit.File, 1, 1, 1, 1},
+                      ArrayRef(Unit.Problems).take_front(3)});
+  }
+  return Unread;
+}
+
+std::string Report::fullMessage(const Finding &Each) const {
+  std::string Text = printable(Each.Message);
+  for (const Note &Remark : Each.Notes) {
+    Text += "\n";
+    if (Remark.Where.Line)
+      Text += printable(path(Remark.Where.File)) + ":" + utostr(Remark.Where.Line) + ": ";
+    Text += printable(Remark.Message);
+  }
+  if (Each.Repair)
+    Text += "\n" + (Each.Repair->Safe ? SafeFixNotePrefix : UnsafeFixNotePrefix).str() +
+            printable(Each.Repair->Title);
+  return Text;
+}
+
+static void writeText(raw_ostream &Out, const Report &Run) {
+  for (const Finding &Each : Run.Result.Findings)
+    printFinding(Out, Each);
+}
+
+void writeReport(raw_ostream &Out, StringRef Format, const Report &Run) {
+  StringSwitch<void (*)(raw_ostream &, const Report &)>(Format)
+      .Case("json", writeJson)
+      .Case("sarif", writeSarif)
+      .Case("github", writeGitHub)
+      .Case("gitlab", writeGitLab)
+      .Case("junit", writeJUnit)
+      .Default(writeText)(Out, Run);
+}
+
+unsigned utf16Column(StringRef Line, unsigned Column) {
+  StringRef Before = Line.take_front(std::max(Column, 1U) - 1);
+  Before.consume_front(ByteOrderMark);
+  SmallVector<UTF16, 128> Units;
+  convertUTF8ToUTF16String(validUtf8(Before), Units);
+  return Units.size() + 1;
+}
+
+} // namespace cutidy

@@ -1,0 +1,171 @@
+// SARIF 2.1.0, with what GitHub's code scanning requires. Clang's SarifDocumentWriter needs a
+// SourceManager, and has no fixes or fingerprints.
+
+#include "checks/Catalog.h"
+#include "tool/core/Installation.h"
+#include "tool/core/Json.h"
+#include "tool/core/Text.h"
+#include "tool/report/CheckPage.h"
+#include "tool/report/Report.h"
+#include "tool/report/TextReport.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Base64.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace cutidy {
+
+using json::Array;
+using json::Object;
+
+static std::string percentEncoded(StringRef Path) {
+  std::string Uri;
+  for (char Byte : Path)
+    Uri += isAlnum(Byte) || StringRef("/-._~").contains(Byte) ? std::string(1, Byte)
+                                                              : "%" + toHex(StringRef(&Byte, 1));
+  return Uri;
+}
+
+/// In a message, brackets make a link and braces a placeholder.
+static Object message(StringRef Text) {
+  std::string Escaped;
+  for (char Byte : printable(Text)) {
+    if (Byte == '[' || Byte == ']')
+      Escaped += '\\';
+    else if (Byte == '{' || Byte == '}')
+      Escaped += Byte;
+    Escaped += Byte;
+  }
+  return Object{{"text", Escaped}};
+}
+
+static Object artifact(const Report &Run, StringRef File) {
+  std::string Path = Run.path(File);
+  if (Path.starts_with('/'))
+    return Object{{"uri", "file://" + percentEncoded(Path)}};
+  return Object{{"uri", percentEncoded(Path)}, {"uriBaseId", "%SRCROOT%"}};
+}
+
+static Object region(const Location &Where) {
+  unsigned Line = std::max(Where.Line, 1U), Column = utf16Column(Where.LineText, Where.Column);
+  bool HasEnd = std::tie(Where.EndLine, Where.EndColumn) > std::tie(Where.Line, Where.Column);
+  return Object{{"startLine", Line},
+                {"startColumn", Column},
+                {"endLine", HasEnd ? Where.EndLine : Line},
+                {"endColumn", HasEnd ? utf16Column(Where.EndLineText, Where.EndColumn) : Column}};
+}
+
+static Object location(const Report &Run, const Location &Where, StringRef Message = "") {
+  Object Place;
+  if (!Where.File.empty())
+    Place["physicalLocation"] =
+        Object{{"artifactLocation", artifact(Run, Where.File)}, {"region", region(Where)}};
+  if (!Message.empty())
+    Place["message"] = message(Message);
+  return Place;
+}
+
+static Object fix(const Report &Run, const Fix &Repair) {
+  std::map<std::string, Array> ByFile;
+  for (const Edit &Change : Repair.Edits) {
+    Object Deleted;
+    if (const SourceText *Text = Run.Texts.get(Change.File))
+      Deleted = region(Text->locate(Change.File, Change.Offset, Change.Offset + Change.Length));
+    Deleted["byteOffset"] = Change.Offset;
+    Deleted["byteLength"] = Change.Length;
+    Object Inserted = json::isUTF8(Change.Text) ? Object{{"text", Change.Text}}
+                                                : Object{{"binary", encodeBase64(Change.Text)}};
+    ByFile[Change.File].push_back(
+        Object{{"deletedRegion", std::move(Deleted)}, {"insertedContent", std::move(Inserted)}});
+  }
+  Array Changes;
+  for (auto &[File, Replacements] : ByFile)
+    Changes.push_back(Object{{"artifactLocation", artifact(Run, File)},
+                             {"replacements", std::move(Replacements)}});
+  return Object{{"description", message(Repair.Title)},
+                {"artifactChanges", std::move(Changes)},
+                {"properties", Object{{"safe", Repair.Safe}}}};
+}
+
+static Object result(const Report &Run, const Finding &Each, const std::string &Fingerprint) {
+  Object Result{{"ruleId", Each.Check},
+                {"level", severityName(Each.Level)},
+                {"message", message(Each.Message)},
+                {"locations", Array{location(Run, Each.Where)}},
+                {"partialFingerprints", Object{{"primaryLocationLineHash", Fingerprint}}}};
+  Array Related, Steps;
+  for (const Note &Remark : Each.Notes) {
+    Object Place = location(Run, Remark.Where, Remark.Message);
+    // A note on the finding itself is advice, and not a step on the way there.
+    if (Remark.Where.File != Each.Where.File || Remark.Where.Line != Each.Where.Line ||
+        Remark.Where.Column != Each.Where.Column)
+      Steps.push_back(Object{{"location", Object(Place)}});
+    Place["id"] = Related.size() + 1;
+    Related.push_back(std::move(Place));
+  }
+  if (!Related.empty())
+    Result["relatedLocations"] = std::move(Related);
+  if (!Steps.empty()) {
+    Steps.push_back(Object{{"location", location(Run, Each.Where, Each.Message)}});
+    Result["codeFlows"] =
+        Array{Object{{"threadFlows", Array{Object{{"locations", std::move(Steps)}}}}}};
+  }
+  if (Each.Repair)
+    Result["fixes"] = Array{fix(Run, *Each.Repair)};
+  return Result;
+}
+
+static Object rule(const CheckInfo &Check) {
+  constexpr size_t LongestDescription = 1000;
+  std::string Name = Check.Name.str();
+  CheckPage Page = expectedToStdOptional(readCheckPage(Name)).value_or(CheckPage{Name, Name, Name});
+  auto Description = [](StringRef Text) {
+    return Object{{"text", validUtf8(Text.take_front(LongestDescription))}};
+  };
+  return Object{
+      {"id", Name},
+      {"shortDescription", Description(Page.Headline)},
+      {"fullDescription", Description(Page.Summary)},
+      {"help", Object{{"text", Page.Markdown}, {"markdown", Page.Markdown}}},
+      {"defaultConfiguration", Object{{"enabled", Check.OnByDefault}, {"level", "warning"}}},
+      {"properties", Object{{"tags", Array{"cuda", "correctness"}}}}};
+}
+
+static Object invocation(const Report &Run) {
+  bool Done = true;
+  Array Notifications;
+  for (const Finding &Unread : Run.unreadFiles()) {
+    Done &= Unread.Level != Severity::Error;
+    std::string Text = Run.fullMessage(Unread);
+    Notifications.push_back(Object{{"level", severityName(Unread.Level)},
+                                   {"message", message(join(split(Text, '\n'), "; "))},
+                                   {"locations", Array{location(Run, Unread.Where)}}});
+  }
+  return Object{{"executionSuccessful", Done},
+                {"toolExecutionNotifications", std::move(Notifications)}};
+}
+
+void writeSarif(raw_ostream &Out, const Report &Run) {
+  Array Rules, Results;
+  for (const CheckInfo &Check : allChecks())
+    Rules.push_back(rule(Check));
+  std::vector<std::string> Fingerprints = Run.fingerprints();
+  for (auto [Each, Fingerprint] : zip(Run.Result.Findings, Fingerprints))
+    Results.push_back(result(Run, Each, Fingerprint));
+
+  Object Driver{{"name", "cutidy"}, {"semanticVersion", version()}, {"rules", std::move(Rules)}};
+  std::string RootUri = "file://" + percentEncoded(StringRef(Run.Root).rtrim('/')) + "/";
+  Object Log{
+      {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+                  "sarif-schema-2.1.0.json"},
+      {"version", "2.1.0"},
+      {"runs", Array{Object{{"tool", Object{{"driver", std::move(Driver)}}},
+                            {"originalUriBaseIds", Object{{"%SRCROOT%", Object{{"uri", RootUri}}}}},
+                            {"columnKind", "utf16CodeUnits"},
+                            {"invocations", Array{invocation(Run)}},
+                            {"results", std::move(Results)}}}}};
+  Out << formatv("{0:2}\n", json::Value(std::move(Log)));
+}
+
+} // namespace cutidy
