@@ -33,6 +33,8 @@ public:
       : Request(Request), Policy(Policy), Lint(Lint), Resolver(Request.Overrides),
         Files(Request.Buffers, First) {
     Outcome.Remaining = std::move(First);
+    if (!Request.Memo)
+      this->Request.Memo = makeLintMemo();
   }
 
   Expected<FixOutcome> run() {
@@ -199,7 +201,7 @@ private:
     Outcome.Remaining = std::move(Result);
   }
 
-  const LintRequest &Request;
+  LintRequest Request;
   const FixPolicy &Policy;
   Linter Lint;
   SettingsResolver Resolver;

@@ -1,72 +1,227 @@
-#include "tool/apply/Diff.h"
+#include "tool/baseline/ChangedFiles.h"
 #include "tool/cli/Commands.h"
 #include "tool/cli/LintOptions.h"
-#include "tool/cli/Summary.h"
+#include "tool/cli/Reporter.h"
 #include "tool/core/Installation.h"
-#include "tool/report/TextReport.h"
+#include "tool/core/Text.h"
+#include "tool/run/Shards.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
 
 namespace cutidy {
+namespace {
 
-int runLint(ArrayRef<std::string> Args, StringRef CommandList) {
-  LintOptions Options;
-  bool Fix = false, Unsafe = false, Diff = false, RuntimeDir = false, ClangArgs = false;
-  bool Version = false;
-  CommandLine Line("Usage: cutidy [OPTIONS] [PATH...] [-p BUILD_DIR] [-- NVCC_OR_CLANG_FLAGS]\n" +
-                   CommandList.str());
-  Options.addTo(Line);
-  Line.flag("--fix", "apply the safe fixes", Fix);
-  Line.flag("--unsafe-fixes", "also use fixes that need a review", Unsafe);
-  Line.flag("--diff", "print the fixes as a patch, and change nothing", Diff);
-  Line.flag("--print-runtime-dir", "print the runtime's include folder", RuntimeDir);
-  Line.flag("--print-clang-args", "print the Clang arguments of each file", ClangArgs);
-  Line.flag("--version", "print the version", Version);
-  return Line.run(Args, [&](const Operands &Given) -> Expected<int> {
-    if (Version || RuntimeDir) {
-      outs() << (Version ? "cutidy " + version().str() : runtimeIncludeDir()) << "\n";
+constexpr StringLiteral Introduction = R"(
+cutidy finds misuse of CUDA, Thrust and CUB in host code, and fixes it.
+
+Usage: cutidy [OPTIONS] [PATH...] [-p BUILD_DIR] [-- NVCC_OR_CLANG_FLAGS]
+       cutidy COMMAND [--help]
+
+  cutidy src                  lint a folder; no compile database is needed
+  cutidy -p build --diff      show the safe fixes for every file of a build
+  cutidy a.cu -- -Iinc -DN=4  lint one file with these flags
+
+Exit code: 0 clean or all fixed, 1 findings remain, 2 the job was not done.
+
+Commands:
+)";
+
+class LintCommand {
+public:
+  void addTo(CommandLine &Line) {
+    Line.heading("Files and checks");
+    Lint.addTo(Line);
+    Line.text("--changed-since", "REV", "lint only files that changes since REV can reach", Since);
+    Line.value("--shard", "K/N", "lint part K of N, for 'cutidy merge'",
+               [this](StringRef Text) { return parseShard(Text).moveInto(Part); });
+    Line.heading("Fixes");
+    Line.flag("--fix", "apply the safe fixes", Fix);
+    Line.flag("--unsafe-fixes", "also use the fixes that need a review", Unsafe);
+    Line.flag("--diff", "print the fixes as a patch, and change nothing", Diff);
+    Reports.addTo(Line);
+    Line.heading("Information");
+    Line.flag("--list-checks", "list the checks, and which are on", ListChecks);
+    Line.flag("--print-runtime-dir", "print the runtime's include folder", PrintRuntimeDir);
+    Line.flag("--print-clang-args", "print each file's Clang arguments", PrintClangArgs);
+    Line.flag("--version", "print the version", PrintVersion);
+  }
+
+  Expected<int> run(const Operands &Given) {
+    if (PrintVersion || PrintRuntimeDir) {
+      outs() << (PrintVersion ? "cutidy " + version().str() : runtimeIncludeDir()) << "\n";
       return ExitClean;
     }
-    Expected<LintRequest> Request = Options.request(Given);
-    if (!Request)
-      return Request.takeError();
-    if (ClangArgs) {
-      for (const Unit &Each : Request->Units) {
-        for (const std::string &Arg : Each.ClangArgs) {
-          sys::printArg(outs(), Arg, false);
-          outs() << " ";
-        }
-        outs() << Each.File << "\n";
-      }
+    if (ListChecks) {
+      if (Error Problem = listChecks(Lint.Overrides, Given.Words.empty() ? "." : Given.Words[0]))
+        return Problem;
       return ExitClean;
     }
-    Expected<LintResult> Result = lint(*Request);
+    if (Error Problem = checkCombination())
+      return Problem;
+    if (Error Problem = Lint.request(Given).moveInto(Request))
+      return Problem;
+    if (PrintClangArgs)
+      return printClangArgs();
+
+    std::vector<std::string> Files;
+    append_range(Files, map_range(Request.Units, [](const Unit &Each) { return Each.File; }));
+    if (Error Problem = Reporter::prepare(Reports, Lint.Overrides, Files).moveInto(Output))
+      return Problem;
+    warnIfNoCheckIsOn(Files);
+    Facts = {Lint.Overrides, Lint.AllowPartial, Unsafe};
+    if (Error Problem = narrow(Given))
+      return Problem;
+
+    if (Part)
+      return runShard();
+    Expected<LintResult> Result = Request.Units.empty() ? LintResult() : lint(Request);
     if (!Result)
       return Result.takeError();
-    FixOutcome Outcome;
-    if (Fix || Diff) {
-      if (Error Problem = fixInMemory(*Request, {Unsafe}, std::move(*Result)).moveInto(Outcome))
-        return Problem;
-      *Result = Outcome.Remaining;
+    return Fix || Diff ? runFixes(std::move(*Result)) : Output.finish(std::move(*Result), Facts);
+  }
+
+private:
+  Error checkCombination() const {
+    using Use = std::pair<bool, StringRef>;
+    const Use Shard{Part.has_value(), "--shard"}, Patch{Diff, "--diff"};
+    const Use Export{!Reports.ExportFixes.empty(), "--export-fixes"};
+    const Use Write{!Reports.WriteBaseline.empty(), "--write-baseline"};
+    const std::string Format = "--format=" + Reports.Format;
+    const std::pair<Use, Use> Clashes[] = {
+        {Shard, {Fix, "--fix"}},
+        {Shard, Patch},
+        {Shard, Export},
+        {Shard, Write},
+        {Shard, {Reports.Format != "text" && Reports.Format != "json", Format}},
+        {Patch, Export},
+        {Patch, Write},
+        {Patch, {Reports.Format != "text", Format}}};
+    for (const auto &[One, Other] : Clashes)
+      if (One.first && Other.first)
+        return failure(One.second + " cannot be used with " + Other.second);
+    return Error::success();
+  }
+
+  void warnIfNoCheckIsOn(ArrayRef<std::string> Files) const {
+    SettingsResolver Resolver(Lint.Overrides);
+    if (!Files.empty() && all_of(Files, [&](StringRef File) {
+          std::optional<Settings> Chosen = expectedToStdOptional(Resolver.forFile(File));
+          return Chosen && Chosen->EnabledChecks.empty();
+        }))
+      errs() << "cutidy: warning: no check is switched on, so the files are only read\n";
+  }
+
+  int printClangArgs() const {
+    int Code = ExitClean;
+    for (const Unit &Each : Request.Units) {
+      if (!Each.Problem.empty()) {
+        Code = fail(failure(displayPath(Each.File) + ": " + Each.Problem));
+        continue;
+      }
+      for (const std::string &Arg : Each.ClangArgs) {
+        sys::printArg(outs(), Arg, /*Quote=*/false);
+        outs() << " ";
+      }
+      sys::printArg(outs(), Each.File, /*Quote=*/false);
+      outs() << "\n";
     }
-    if (Diff)
-      outs() << unifiedDiff(Outcome);
-    else if (Error Problem = writeFixes(Outcome))
+    return Code;
+  }
+
+  /// Applies --changed-since, and notes which folders the run still covers.
+  Error narrow(const Operands &Given) {
+    if (Request.Units.empty())
+      errs() << "The settings exclude every file that was named.\n";
+    if (!Since.empty()) {
+      Expected<std::set<std::string>> Changed = filesChangedSince(Since);
+      if (!Changed)
+        return Changed.takeError();
+      size_t All = Request.Units.size();
+      keepAffectedUnits(Request.Units, *Changed);
+      errs() << "Changes since " << printable(Since) << " reach " << Request.Units.size() << " of "
+             << counted(All, "file") << ".\n";
+    } else if (!Part) {
+      for (const std::string &Path : Given.Words)
+        if (sys::fs::is_directory(Path))
+          Facts.WholeFolders.push_back(absolutePath(Path));
+      if (Given.Words.empty())
+        Facts.WholeFolders.emplace_back("/");
+    }
+    return Error::success();
+  }
+
+  Expected<int> runShard() {
+    Expected<ShardRun> Run = lintShard(Request, *Part);
+    if (!Run)
+      return Run.takeError();
+    if (Error Problem = writeOutputFile(Reports.Output, Run->Report))
       return Problem;
-    else
-      for (const Finding &Each : Result->Findings)
-        printFinding(outs(), Each);
-    outs().flush();
-    bool Done = printUnreadFiles(errs(), *Result, Options.AllowPartial);
-    printFixTotals(errs(), Outcome, !Diff);
-    printTotals(errs(), *Result, 0, !Fix && !Diff, !Unsafe);
-    if (Fix && !Diff)
-      printMigration(errs(), Outcome, Result->Findings, Unsafe);
-    if (!Done)
-      return ExitNotDone;
-    return Result->Findings.empty() && (!Diff || Outcome.After.empty()) ? ExitClean : ExitFindings;
-  });
+    Output.textOnly(/*Silent=*/Reports.Output.empty() || Reports.Output == "-");
+    return Output.finish(std::move(Run->Result), Facts);
+  }
+
+  Expected<int> runFixes(LintResult First) {
+    auto Identify = [](const Finding &Each) {
+      return std::tuple(Each.Where.File, Each.Where.Line, Each.Where.Column, Each.Check);
+    };
+    std::set<decltype(Identify({}))> InBaseline;
+    SourceTexts Texts;
+    std::vector<bool> Known = Output.known(First.Findings, Texts);
+    for (auto [Index, Each] : enumerate(First.Findings))
+      if (Known[Index])
+        InBaseline.insert(Identify(Each));
+
+    std::set<std::string> ReadOnly;
+    FixPolicy Policy{Unsafe, [&](const Finding &Each) {
+                       if (InBaseline.contains(Identify(Each)))
+                         return false;
+                       bool Writable = true;
+                       for (const Edit &Change : Each.Repair->Edits)
+                         if (!Diff && isReadOnly(Change.File)) {
+                           ReadOnly.insert(Change.File);
+                           Writable = false;
+                         }
+                       return Writable;
+                     }};
+    Expected<FixOutcome> Outcome = fixInMemory(Request, Policy, std::move(First));
+    if (!Outcome)
+      return Outcome.takeError();
+    if (Error Problem = Diff ? Error::success() : writeFixes(*Outcome))
+      return Problem;
+
+    Facts.Fixes = &*Outcome;
+    Facts.FixesWritten = !Diff;
+    Expected<int> Code = Output.finish(Outcome->Remaining, Facts);
+    if (!Code)
+      return Code;
+    for (const std::string &File : ReadOnly)
+      *Code = fail(failure(displayPath(File) + " is read-only, and was left alone"));
+    for (const std::string &File : Outcome->ChangedMeanwhile)
+      *Code = fail(failure(displayPath(File) + " changed after it was read, and was left alone"));
+    return Code;
+  }
+
+  LintOptions Lint;
+  ReportOptions Reports;
+  std::string Since;
+  std::optional<Shard> Part;
+  bool Fix = false, Unsafe = false, Diff = false;
+  bool ListChecks = false, PrintRuntimeDir = false, PrintClangArgs = false, PrintVersion = false;
+
+  LintRequest Request;
+  Reporter Output;
+  RunFacts Facts;
+};
+
+} // namespace
+
+int runLint(ArrayRef<std::string> Args, StringRef CommandList) {
+  LintCommand Command;
+  CommandLine Line((Introduction + CommandList).str());
+  Command.addTo(Line);
+  return Line.run(Args, [&](const Operands &Given) { return Command.run(Given); });
 }
 
 } // namespace cutidy

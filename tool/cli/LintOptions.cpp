@@ -9,15 +9,21 @@ namespace cutidy {
 
 void LintOptions::addTo(CommandLine &Line) {
   Line.text("-p", "BUILD_DIR", "read compile_commands.json from this folder", BuildDir);
+  addRunOptionsTo(Line);
+  Line.choice("--fix-style", "runtime|native", "fix with cutidy's runtime (default) or CUDA alone",
+              Overrides.FixStyle);
+}
+
+void LintOptions::addRunOptionsTo(CommandLine &Line) {
   Line.value("--checks", "GLOBS", "switch checks on or off, as in '-*,cuda-cub-*'",
              [this](StringRef Globs) {
                Overrides.Checks += (Overrides.Checks.empty() ? "" : ",") + Globs.str();
                return parseCheckGlobs(Globs).takeError();
              });
   Line.text("--config", "FILE", "use these settings, and no .cutidy.yaml", Overrides.ConfigFile);
-  Line.choice("--fix-style", "runtime|native", "fix with cutidy's runtime (default) or CUDA alone",
-              Overrides.FixStyle);
   Line.number("-j, --jobs", "lint N files at once (default: all cores)", Jobs);
+  Line.number("--time-limit", "give up on a file after N seconds (0: never)", TimeLimitSeconds);
+  Line.number("--memory-limit", "give up on a file that needs N MiB (0: never)", MemoryLimitMiB);
   Line.flag("--no-cache", "neither read nor write the cache", NoCache);
   Line.flag("--allow-partial", "do not exit with 2 for a partly read file", AllowPartial);
 }
@@ -34,7 +40,7 @@ Expected<LintRequest> LintOptions::request(const Operands &Given) const {
   if (!Units)
     return Units.takeError();
 
-  LintRequest Request;
+  LintRequest Request = emptyRequest();
   SettingsResolver Resolver(Overrides);
   for (Unit &Each : *Units) {
     Expected<Settings> Chosen = Resolver.forFile(Each.File);
@@ -49,8 +55,15 @@ Expected<LintRequest> LintOptions::request(const Operands &Given) const {
   });
   if (Request.Units.empty() && !NamedFiles)
     return failure("the settings exclude every file that was found");
+  return Request;
+}
 
+LintRequest LintOptions::emptyRequest() const {
+  LintRequest Request;
+  Request.TimeLimitSeconds = TimeLimitSeconds;
+  Request.MemoryLimitMiB = MemoryLimitMiB;
   Request.Overrides = Overrides;
+  Request.Memo = makeLintMemo();
   Request.Jobs = Jobs;
   Request.UseCache = !NoCache;
   if (errs().is_displayed() && errs().has_colors())

@@ -11,11 +11,18 @@ struct LintOptions {
   std::string BuildDir;
   SettingsOverrides Overrides;
   unsigned Jobs = 0;
+  unsigned TimeLimitSeconds = LintRequest().TimeLimitSeconds;
+  unsigned MemoryLimitMiB = LintRequest().MemoryLimitMiB;
   bool NoCache = false;
   bool AllowPartial = false;
 
-  /// Adds -p, --checks, --config, --fix-style, -j, --no-cache and --allow-partial.
+  /// Adds -p and --fix-style, and the options below.
   void addTo(CommandLine &Line);
+  /// Adds --checks, --config, -j, --no-cache, --allow-partial and the limits for each file.
+  void addRunOptionsTo(CommandLine &Line);
+
+  /// With everything but the units.
+  LintRequest emptyRequest() const;
 
   /// Finds the files and leaves out those that the settings exclude. On a terminal the request
   /// draws a progress line. It has no units only if the user named nothing but excluded files.

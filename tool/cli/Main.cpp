@@ -15,7 +15,12 @@ struct Command {
   int (*Run)(ArrayRef<std::string> Args);
 };
 
-const std::initializer_list<Command> Commands = {};
+const std::initializer_list<Command> Commands = {
+    {"explain", "describe a check, with an example", runExplain},
+    {"doctor", "check the toolkit, the database, the GPU and the cache", runDoctor},
+    {"vendor", "copy the runtime's headers into a project", runVendor},
+    {"merge", "join the reports of --shard runs", runMerge},
+};
 
 int dispatch(ArrayRef<std::string> Args) {
   std::string List;
@@ -36,7 +41,6 @@ int dispatch(ArrayRef<std::string> Args) {
 } // namespace
 
 int main(int Argc, char **Argv) {
-  outs().enable_colors(outs().has_colors());
   int Code = dispatch(std::vector<std::string>(Argv + 1, Argv + Argc));
   // A report that did not arrive must not pass for a clean one.
   outs().flush();

@@ -1,0 +1,181 @@
+#include "tool/cli/Reporter.h"
+#include "tool/apply/Diff.h"
+#include "tool/apply/Edits.h"
+#include "tool/cli/BaselineGate.h"
+#include "tool/cli/Summary.h"
+#include "tool/core/Project.h"
+#include "tool/core/Text.h"
+#include "tool/report/Report.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include <set>
+
+using namespace llvm;
+
+namespace cutidy {
+
+void ReportOptions::addTo(CommandLine &Line) {
+  Line.heading("Reports");
+  Line.choice("--format", ReportFormats, "the form of the report (default: text)", Format);
+  Line.text("-o, --output", "FILE", "write the report to a file", Output);
+  Line.choice("--color", "auto|always|never", "colour the text (default: on a terminal)", Color);
+  Line.text("--export-fixes", "FILE", "write the fixes for clang-apply-replacements", ExportFixes);
+  Line.heading("Baselines");
+  Line.text("--baseline", "FILE", "report only findings that this file does not hold",
+            BaselineFile);
+  Line.text("--write-baseline", "FILE", "accept the present findings into a file", WriteBaseline);
+  Line.flag("--no-baseline", "ignore the baseline that the settings name", NoBaseline);
+}
+
+static bool isStandardOutput(StringRef Path) { return Path.empty() || Path == "-"; }
+
+Error writeOutputFile(StringRef Path, StringRef Contents) {
+  if (!isStandardOutput(Path))
+    return writeAtomically(Path, Contents);
+  (outs() << Contents).flush();
+  return Error::success();
+}
+
+static Error checkOutputPath(StringRef Path) {
+  if (isStandardOutput(Path))
+    return Error::success();
+  auto Refuse = [&](StringRef Reason) { return failure("cannot write " + Path + ": " + Reason); };
+  if (sys::fs::is_directory(Path))
+    return Refuse("it is a folder");
+  if (!sys::fs::is_directory(sys::path::parent_path(absolutePath(Path))))
+    return Refuse("its folder does not exist");
+  if (isReadOnly(Path))
+    return Refuse("it is read-only");
+  // "cutidy -o *.cu" is an easy slip.
+  if (sys::fs::exists(Path) && (is_contained({".cu", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".h",
+                                              ".hh", ".hpp", ".hxx", ".inl"},
+                                             sys::path::extension(Path).lower()) ||
+                                sys::path::filename(Path) == "compile_commands.json"))
+    return Refuse("it is one of the project's sources");
+  return Error::success();
+}
+
+Expected<Reporter> Reporter::prepare(const ReportOptions &Options,
+                                     const SettingsOverrides &Overrides,
+                                     ArrayRef<std::string> Files) {
+  std::set<std::string> Paths;
+  for (const std::string &Path : {Options.Output, Options.ExportFixes, Options.WriteBaseline}) {
+    if (Error Problem = checkOutputPath(Path))
+      return Problem;
+    if (!isStandardOutput(Path) && !Paths.insert(absolutePath(Path)).second)
+      return failure(Path + " is named for two different outputs");
+  }
+
+  Reporter Result;
+  Result.Options = Options;
+  if (!Options.WriteBaseline.empty()) {
+    if (Error Problem = baselineToUpdate(Options.WriteBaseline).moveInto(Result.ToWrite))
+      return Problem;
+    return Result;
+  }
+
+  if (Options.NoBaseline && !Options.BaselineFile.empty())
+    return failure("--baseline and --no-baseline contradict each other");
+  std::set<std::string> Named;
+  if (!Options.BaselineFile.empty()) {
+    Named.insert(absolutePath(Options.BaselineFile));
+  } else if (!Options.NoBaseline) {
+    SettingsResolver Resolver(Overrides);
+    for (const std::string &File : Files) {
+      Expected<Settings> Chosen = Resolver.forFile(File);
+      if (!Chosen)
+        return Chosen.takeError();
+      if (!Chosen->Baseline.empty())
+        Named.insert(Chosen->Baseline);
+    }
+  }
+  for (const std::string &File : Named) {
+    if (Paths.contains(File))
+      return failure("cannot write " + displayPath(File) + ": it is the baseline");
+    Expected<Baseline> Accepted = Baseline::read(File, projectRoot());
+    if (!Accepted)
+      return Accepted.takeError();
+    Result.Baselines.emplace(File, std::move(*Accepted));
+  }
+  return Result;
+}
+
+std::vector<bool> Reporter::known(ArrayRef<Finding> Findings, SourceTexts &Texts) const {
+  std::vector<bool> Known(Findings.size());
+  for (const Baseline &Accepted : make_second_range(Baselines)) {
+    std::vector<bool> Here = Accepted.compare(Findings, Texts).Known;
+    transform(zip(Known, Here), Known.begin(),
+              [](auto Both) { return std::get<0>(Both) || std::get<1>(Both); });
+  }
+  return Known;
+}
+
+Error Reporter::writeOutput(const LintResult &Result, SourceTexts &Texts, const RunFacts &Facts) {
+  if (Facts.Fixes && !Facts.FixesWritten)
+    return writeOutputFile(Options.Output, unifiedDiff(*Facts.Fixes));
+
+  Report Run{Result, Texts, projectRoot(), Facts.AllowPartial};
+  std::string Text;
+  raw_string_ostream Out(Text);
+  Out.enable_colors(Options.Color == "always" ||
+                    (Options.Color == "auto" && isStandardOutput(Options.Output) &&
+                     outs().has_colors() && sys::Process::GetEnv("NO_COLOR").value_or("").empty()));
+  if (Options.ExportFixes != "-" || !isStandardOutput(Options.Output))
+    writeReport(Out, Options.Format, Run);
+  if (Error Problem = writeOutputFile(Options.Output, Text))
+    return Problem;
+  if (Options.ExportFixes.empty())
+    return Error::success();
+
+  Text.clear();
+  if (size_t LeftOut = exportFixes(Out, Run, Facts.UnsafeFixes))
+    errs() << "cutidy: warning: " << counted(LeftOut, "fix", "fixes")
+           << " could not be exported with the others; --fix applies them all\n";
+  return writeOutputFile(Options.ExportFixes, Text);
+}
+
+Expected<int> Reporter::finish(LintResult Result, const RunFacts &Facts) {
+  SourceTexts Texts(Facts.Fixes ? Facts.Fixes->After : Overlay());
+  std::string Remarks;
+  raw_string_ostream RemarksOut(Remarks);
+  size_t Total = Result.Findings.size();
+
+  if (ToWrite || !Baselines.empty()) {
+    Coverage Run(Result, Facts.Overrides, Facts.WholeFolders);
+    for (const auto &[File, Accepted] : Baselines)
+      printStaleEntries(RemarksOut, File, Accepted,
+                        Accepted.compare(Result.Findings, Texts).Unmatched, Run);
+    for (const Baseline &Accepted : make_second_range(Baselines))
+      Accepted.removeKnown(Result.Findings, Texts);
+    if (ToWrite) {
+      ToWrite->removeIf([&](const Baseline::Entry &Each) { return Run.covers(*ToWrite, Each); });
+      ToWrite->record(Result.Findings, Texts);
+      if (Error Problem = writeOutputFile(Options.WriteBaseline, ToWrite->text()))
+        return Problem;
+      RemarksOut << "Wrote " << counted(Total, "finding") << " to "
+                 << printable(Options.WriteBaseline) << ".\n";
+      Result.Findings.clear();
+    }
+  }
+
+  fitToFiles(Result.Findings, Texts);
+  if (Error Problem = writeOutput(Result, Texts, Facts))
+    return Problem;
+
+  bool Done = printUnreadFiles(errs(), Result, Facts.AllowPartial);
+  errs() << Remarks;
+  if (Facts.Fixes)
+    printFixTotals(errs(), *Facts.Fixes, Facts.FixesWritten);
+  printTotals(errs(), Result, Total - Result.Findings.size(), !Facts.Fixes,
+              !Facts.Fixes || !Facts.UnsafeFixes);
+  if (Facts.Fixes && Facts.FixesWritten)
+    printMigration(errs(), *Facts.Fixes, Result.Findings, Facts.UnsafeFixes);
+
+  if (!Done)
+    return ExitNotDone;
+  bool PatchPending = Facts.Fixes && !Facts.FixesWritten && !Facts.Fixes->After.empty();
+  return Result.Findings.empty() && !PatchPending ? ExitClean : ExitFindings;
+}
+
+} // namespace cutidy

@@ -1,0 +1,64 @@
+// The end of a run, shared by linting and merging: baselines, reports, the summary, the exit code.
+
+#pragma once
+
+#include "tool/apply/FixRounds.h"
+#include "tool/baseline/Baseline.h"
+#include "tool/cli/CommandLine.h"
+
+namespace cutidy {
+
+struct ReportOptions {
+  std::string Format = "text";
+  std::string Output;
+  std::string Color = "auto";
+  std::string ExportFixes;
+  std::string BaselineFile, WriteBaseline;
+  bool NoBaseline = false;
+
+  void addTo(CommandLine &Line);
+};
+
+/// What the reporter needs to know of how a result came about.
+struct RunFacts {
+  SettingsOverrides Overrides;
+  bool AllowPartial = false;
+  bool UnsafeFixes = false;
+  std::vector<std::string> WholeFolders; ///< Those whose every unit was linted.
+  const FixOutcome *Fixes = nullptr;     ///< If fixes were asked for.
+  bool FixesWritten = false;             ///< Otherwise they are printed as a patch.
+};
+
+class Reporter {
+public:
+  /// Reads the baselines that the options or the settings of `Files` name, and tries the output
+  /// paths, so that a mistake shows before a long run and not after.
+  static llvm::Expected<Reporter> prepare(const ReportOptions &Options,
+                                          const SettingsOverrides &Overrides,
+                                          llvm::ArrayRef<std::string> Files);
+
+  /// For each finding, whether a baseline holds it.
+  std::vector<bool> known(llvm::ArrayRef<Finding> Findings, SourceTexts &Texts) const;
+
+  /// For a shard, whose own report takes the place of the usual one: findings go to standard output
+  /// as text, or nowhere.
+  void textOnly(bool Silent) {
+    Options.Format = "text";
+    Options.Output = Silent ? "/dev/null" : "";
+  }
+
+  /// Writes everything, and returns the exit code.
+  llvm::Expected<int> finish(LintResult Result, const RunFacts &Facts);
+
+private:
+  llvm::Error writeOutput(const LintResult &Result, SourceTexts &Texts, const RunFacts &Facts);
+
+  ReportOptions Options;
+  std::map<std::string, Baseline> Baselines; ///< By file.
+  std::optional<Baseline> ToWrite;
+};
+
+/// To a file, atomically, or to standard output if `Path` is empty or "-".
+llvm::Error writeOutputFile(llvm::StringRef Path, llvm::StringRef Contents);
+
+} // namespace cutidy
