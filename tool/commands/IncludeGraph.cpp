@@ -106,4 +106,26 @@ IncludeGraph::Reach IncludeGraph::infer(const std::string &File, CompileFlags &F
   });
 }
 
+Words IncludeGraph::includedBefore(const std::string &Header, const std::string &File,
+                                   const CompileFlags &Flags, const Toolkit &Cuda) {
+  Words Before;
+  StringSet<> Entered;
+  for (std::string Current = File; Current != Header && Entered.insert(Current).second;)
+    for (const Include &Line : scan(Current).Includes) {
+      std::string Path = resolve(Line, Current, Flags);
+      if (Path == Header || (!Path.empty() && follow(Path, Flags).Headers.contains(Header))) {
+        Current = Path;
+        break;
+      }
+      if (!Line.Conditional && (!Path.empty() || isInstalled(Line.Name, Flags, Cuda)))
+        Before.push_back(Path.empty() ? Line.Name : Path);
+    }
+  return Before;
+}
+
+bool IncludeGraph::mentions(const std::string &File, StringRef FileName) {
+  return any_of(scan(File).Includes,
+                [&](const Include &Line) { return sys::path::filename(Line.Name) == FileName; });
+}
+
 } // namespace cutidy

@@ -24,6 +24,12 @@ public:
   Reach infer(const std::string &File, CompileFlags &Flags, const Toolkit &Cuda,
               const std::string &Root);
 
+  /// The headers that `File` has included, for certain, by the time that it reaches `Header`.
+  Words includedBefore(const std::string &Header, const std::string &File,
+                       const CompileFlags &Flags, const Toolkit &Cuda);
+  /// Whether one of the file's own #include lines ends in that file name.
+  bool mentions(const std::string &File, llvm::StringRef FileName);
+
 private:
   using Include = SourceScan::Include;
 

@@ -53,6 +53,7 @@ const SourceTree::Listing &SourceTree::list(const std::string &Folder) {
       (Next->type() == sys::fs::file_type::directory_file ? Result.Folders : Result.Files)
           .push_back(Next->path());
   }
+  sort(Result.Files);
   return Result;
 }
 

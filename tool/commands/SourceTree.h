@@ -20,6 +20,9 @@ public:
   /// Every file below the folder, sorted. Fails if a folder cannot be listed.
   llvm::Expected<Words> filesBelow(const std::string &Folder);
 
+  /// The files in the folder itself.
+  const Words &filesIn(const std::string &Folder) { return list(Folder).Files; }
+
   /// The folder nearest to `File`, and below `Root`, from which `Name` can be included, or nothing.
   std::string nearestFolderWith(llvm::StringRef Name, llvm::StringRef File, llvm::StringRef Root);
   /// The same, but only among the folders above `File` and their usual include folders.

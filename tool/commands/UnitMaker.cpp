@@ -8,21 +8,44 @@ using namespace llvm;
 
 namespace cutidy {
 
+static ptrdiff_t sharedLength(StringRef Left, StringRef Right) {
+  return std::ranges::mismatch(Left, Right).in1 - Left.begin();
+}
+
 /// The command of the nearest file of the same language, in the file's folder or one above it. A
 /// header, which any file may include, takes that of the nearest CUDA file anywhere.
-const Database::Entry *UnitMaker::neighbourOf(const std::string &File, const Database &Commands) {
+static const Database::Entry *neighbourOf(const std::string &File, const Database &Commands) {
   const Language Wanted = isHeader(File) ? Language::Cuda : languageOf(File);
   const Database::Entry *Best = nullptr;
-  ptrdiff_t BestLength = 0;
-  for (const Database::Entry &Entry : Commands.entries()) {
-    if (languageOf(Entry.File) != Wanted ||
-        !(isHeader(File) || isWithin(File, sys::path::parent_path(Entry.File))))
-      continue;
-    ptrdiff_t Length = std::ranges::mismatch(File, Entry.File).in1 - File.begin();
-    if (Length > BestLength)
-      std::tie(Best, BestLength) = std::pair(&Entry, Length);
-  }
+  for (const Database::Entry &Entry : Commands.entries())
+    if (languageOf(Entry.File) == Wanted &&
+        (isHeader(File) || isWithin(File, sys::path::parent_path(Entry.File))) &&
+        (!Best || sharedLength(File, Entry.File) > sharedLength(File, Best->File)))
+      Best = &Entry;
   return Best;
+}
+
+/// How far a search for headers may go: the checkout, or else the folders that build files, the
+/// user's argument or the working directory mark as one project.
+static std::string projectRoot(StringRef File, StringRef Named, StringRef WorkingDirectory) {
+  static constexpr StringRef Marks[] = {"CMakeLists.txt", "Makefile",     "meson.build", "setup.py",
+                                        "pyproject.toml", ".cutidy.yaml", "include"};
+  SmallString<128> Home;
+  sys::path::home_directory(Home);
+  StringRef Root = sys::path::parent_path(File);
+  for (StringRef Above = Root; Above.count('/') > 0 && Above != "/" && Above != Home;
+       Above = sys::path::parent_path(Above)) {
+    if (isRepositoryRoot(Above))
+      return Above.str();
+    // A folder such as /tmp, /usr or /home holds many projects.
+    bool IsMarked = Above.count('/') > 1 && Above != "/usr/local" &&
+                    (Above == WorkingDirectory || any_of(Marks, [&](StringRef Mark) {
+                       return sys::fs::exists(Above + "/" + Mark);
+                     }));
+    if (IsMarked || Above == Named)
+      Root = Above;
+  }
+  return Root.str();
 }
 
 std::optional<Toolkit> UnitMaker::toolkitNamedBy(const CompileFlags &Flags) {
@@ -53,62 +76,117 @@ Expected<Toolkit> UnitMaker::toolkitFor(const CompileFlags &Flags, const Databas
   return Found;
 }
 
-/// How far a search for headers may go: the checkout, or else the folders that build files, the
-/// user's argument or the working directory mark as one project.
-std::string UnitMaker::projectRoot(StringRef File, StringRef Named) const {
-  static constexpr StringRef Marks[] = {"CMakeLists.txt", "Makefile",     "meson.build", "setup.py",
-                                        "pyproject.toml", ".cutidy.yaml", "include"};
-  SmallString<128> Home;
-  sys::path::home_directory(Home);
-  StringRef Root = sys::path::parent_path(File);
-  for (StringRef Above = Root; Above.count('/') > 0 && Above != "/" && Above != Home;
-       Above = sys::path::parent_path(Above)) {
-    if (isRepositoryRoot(Above))
-      return Above.str();
-    // A folder such as /tmp, /usr or /home holds many projects.
-    bool IsMarked = Above.count('/') > 1 && Above != "/usr/local" &&
-                    (Above == WorkingDirectory || any_of(Marks, [&](StringRef Mark) {
-                       return sys::fs::exists(Above + "/" + Mark);
-                     }));
-    if (IsMarked || Above == Named)
-      Root = Above;
-  }
-  return Root.str();
+const Makefile *UnitMaker::makefileIn(StringRef Folder) {
+  auto [Position, IsNew] = Makefiles.try_emplace(Folder);
+  std::optional<Makefile> &Found = Position->second;
+  for (const char *Name : {"/GNUmakefile", "/makefile", "/Makefile"})
+    if (std::string Path = Folder.str() + Name; IsNew && !Found && Tree.isFile(Path))
+      if (auto Text = expectedToOptional(readSource(Path, Makefile::MaxBytes)))
+        Found.emplace(*Text);
+  return Found ? &*Found : nullptr;
+}
+
+CompileFlags UnitMaker::guessFlags(const std::string &File, const Database *Commands,
+                                   StringRef Root) {
+  if (const Database::Entry *Neighbour = Commands ? neighbourOf(File, *Commands) : nullptr)
+    if (std::optional<CompileFlags> Flags = expectedToOptional(Neighbour->flags()))
+      return *Flags;
+  for (StringRef Above = sys::path::parent_path(File); !Above.empty() && isWithin(Above, Root);
+       Above = sys::path::parent_path(Above))
+    if (const Makefile *Rules = makefileIn(Above))
+      if (std::optional<CompileFlags> Flags = Rules->flagsFor(sys::path::filename(File), Above))
+        return *Flags;
+  return {};
 }
 
 Expected<UnitMaker::Made> UnitMaker::make(const std::string &File, const Database *Commands,
                                           const std::string &Named) {
   Made Product;
   Unit &Result = Product.Result;
+  CompileFlags &Flags = Product.Flags;
   Result.File = File;
   Result.Directory = WorkingDirectory;
 
-  CompileFlags Flags;
   const Database::Entry *Listed = Commands ? Commands->find(File) : nullptr;
+  const std::string Root = Listed ? "" : projectRoot(File, Named, WorkingDirectory);
   if (Listed) {
     Result.Database = Commands->path();
     if (sys::fs::is_directory(Listed->Directory))
       Result.Directory = Listed->Directory;
     if (Error Failure = Listed->flags().moveInto(Flags))
-      Result.Problem = "cannot read its command: " + toString(std::move(Failure));
-  } else if (const Database::Entry *Neighbour = Commands ? neighbourOf(File, *Commands) : nullptr) {
-    Flags = expectedToOptional(Neighbour->flags()).value_or(Flags);
+      Result.Problem = "in its compile command: " + toString(std::move(Failure));
+  } else {
+    Flags = guessFlags(File, Commands, Root);
   }
   if (Error Failure = addNvccFlags(ExtraFlags, WorkingDirectory, Flags))
     return Failure;
   if (Error Failure = toolkitFor(Flags, Commands).moveInto(Result.Cuda))
     return Failure;
 
-  IncludeGraph::Reach Reach = Listed
-                                  ? Graph.follow(File, Flags)
-                                  : Graph.infer(File, Flags, Result.Cuda, projectRoot(File, Named));
+  IncludeGraph::Reach Reach =
+      Listed ? Graph.follow(File, Flags) : Graph.infer(File, Flags, Result.Cuda, Root);
   Flags.Lang = languageOf(File, Flags.Lang);
+  // A guessed -x cu says how to read a file, not that there is anything in it to check. A command
+  // that could not be read may hide the headers through which a file uses CUDA.
+  Product.UsesCuda = Reach.UsesCuda || !Result.Problem.empty() || isHeader(File) ||
+                     (Listed ? Flags.Lang : languageOf(File)) == Language::Cuda;
   if (Flags.Lang == Language::Unknown || (!Listed && Reach.HasCudaSyntax))
     Flags.Lang = Language::Cuda;
-  Product.UsesCuda = Flags.Lang == Language::Cuda || Reach.UsesCuda;
   Product.Headers = std::move(Reach.Headers);
   Result.ClangArgs = clangArgs(Flags, Result.Cuda);
   Result.NvccFlags = nvccFlags(Flags);
+  return Product;
+}
+
+/// The likeliest first.
+Words UnitMaker::possibleIncluders(const std::string &File, const Database *Commands,
+                                   StringRef Root) {
+  Words Files;
+  if (!isHeader(File)) {
+    // Few source files are included, so the search must cost next to nothing.
+    for (const std::string &Sibling : Tree.filesIn(sys::path::parent_path(File).str()))
+      if (languageOf(Sibling) == Language::Cuda &&
+          Graph.mentions(Sibling, sys::path::filename(File)))
+        Files.push_back(Sibling);
+    return Files;
+  }
+  if (Commands)
+    for (const Database::Entry &Entry : Commands->entries())
+      if (isWithin(Entry.File, Root))
+        Files.push_back(Entry.File);
+  append_range(Files, expectedToOptional(Tree.filesBelow(Root.str())).value_or(Words()));
+  erase_if(Files, [](StringRef Other) { return languageOf(Other) == Language::Unknown; });
+  std::ranges::stable_sort(Files, {}, [&](StringRef Other) {
+    return std::pair(languageOf(Other) != Language::Cuda, -sharedLength(File, Other));
+  });
+  return Files;
+}
+
+Expected<UnitMaker::Made> UnitMaker::makeInContext(const std::string &File,
+                                                   const Database *Commands,
+                                                   const std::string &Named) {
+  Expected<Made> Product = make(File, Commands, Named);
+  if (!Product || !Product->Result.Database.empty())
+    return Product;
+  const std::string Root = projectRoot(File, Named, WorkingDirectory);
+  for (const std::string &Other : possibleIncluders(File, Commands, Root)) {
+    auto [Position, IsNew] = Includers.try_emplace(Other);
+    Made &Includer = Position->second;
+    if (IsNew)
+      if (Error Failure = make(Other, Commands, Root).moveInto(Includer))
+        return Failure;
+    if (!Includer.Headers.contains(File))
+      continue;
+    CompileFlags &Flags = Product->Flags = Includer.Flags;
+    Unit &Result = Product->Result;
+    Result.Cuda = Includer.Result.Cuda;
+    append_range(Flags.PreIncludes, Graph.includedBefore(File, Other, Flags, Result.Cuda));
+    if (StringRef(File).ends_with(".cuh"))
+      Flags.Lang = Language::Cuda;
+    Result.ClangArgs = clangArgs(Flags, Result.Cuda);
+    Result.NvccFlags = nvccFlags(Flags);
+    break;
+  }
   return Product;
 }
 

@@ -1,9 +1,10 @@
-// Gives one file its command: the database's, a neighbour's, or one inferred from the tree.
+// Gives one file its command: the database's, a neighbour's, a Makefile's, or an inferred one.
 
 #pragma once
 
 #include "tool/commands/Database.h"
 #include "tool/commands/IncludeGraph.h"
+#include "tool/commands/Makefile.h"
 #include "tool/commands/Units.h"
 #include <map>
 
@@ -13,29 +14,38 @@ class UnitMaker {
 public:
   struct Made {
     Unit Result;
+    CompileFlags Flags;
     bool UsesCuda = true;
     llvm::StringSet<> Headers; ///< The project's files that it includes.
   };
 
-  /// `ExtraFlags` are relative to `WorkingDirectory`, and known to be readable.
+  /// `ExtraFlags` are relative to `WorkingDirectory`.
   UnitMaker(SourceTree &Tree, Words ExtraFlags, std::string WorkingDirectory)
-      : Graph(Tree), ExtraFlags(std::move(ExtraFlags)),
+      : Tree(Tree), Graph(Tree), ExtraFlags(std::move(ExtraFlags)),
         WorkingDirectory(std::move(WorkingDirectory)) {}
 
   /// `Commands` may be null. `Named` is the file or folder through which the user named the file.
-  /// Fails only for want of a toolkit.
+  /// Fails only for want of a toolkit, or on bad extra flags.
   llvm::Expected<Made> make(const std::string &File, const Database *Commands,
                             const std::string &Named);
+  /// The same, except that a file which another includes gets that file's flags, and the headers
+  /// that come before it there.
+  llvm::Expected<Made> makeInContext(const std::string &File, const Database *Commands,
+                                     const std::string &Named);
 
 private:
-  const Database::Entry *neighbourOf(const std::string &File, const Database &Commands);
+  CompileFlags guessFlags(const std::string &File, const Database *Commands, llvm::StringRef Root);
+  const Makefile *makefileIn(llvm::StringRef Folder);
+  Words possibleIncluders(const std::string &File, const Database *Commands, llvm::StringRef Root);
   llvm::Expected<Toolkit> toolkitFor(const CompileFlags &Flags, const Database *Commands);
   std::optional<Toolkit> toolkitNamedBy(const CompileFlags &Flags);
-  std::string projectRoot(llvm::StringRef File, llvm::StringRef Named) const;
 
+  SourceTree &Tree;
   IncludeGraph Graph;
   Words ExtraFlags;
   std::string WorkingDirectory;
+  llvm::StringMap<std::optional<Makefile>> Makefiles;
+  llvm::StringMap<Made> Includers;
   std::map<std::string, std::optional<Toolkit>> NamedToolkits;
   std::map<const Database *, Toolkit> DefaultToolkits;
 };

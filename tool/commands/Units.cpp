@@ -93,7 +93,8 @@ private:
     Expected<const Database *> Commands = databaseFor(sys::path::parent_path(File));
     if (!Commands)
       return Commands.takeError();
-    return Maker.make(File, *Commands, Named);
+    return File == Named || isHeader(File) ? Maker.makeInContext(File, *Commands, Named)
+                                           : Maker.make(File, *Commands, Named);
   }
 
   void keep(Unit Found) {
@@ -161,7 +162,8 @@ private:
     for (const UnitMaker::Made &Outer : Candidates)
       for (StringRef File : Outer.Headers.keys())
         if (const UnitMaker::Made *Inner = ByFile.lookup(File))
-          if (Inner->Result.Database.empty() && !Inner->Headers.contains(Outer.Result.File))
+          if (Inner->Result.Database.empty() && !isHeader(File) &&
+              !Inner->Headers.contains(Outer.Result.File))
             Included.insert(File);
     for (UnitMaker::Made &Candidate : Candidates)
       if (!Included.contains(Candidate.Result.File))
