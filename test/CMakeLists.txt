@@ -31,3 +31,8 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/runtime/CMakeLists.txt)
   add_subdirectory(runtime)
   add_dependencies(tests runtime-tests)
 endif()
+
+option(CUTIDY_FUZZ "Define the libFuzzer targets" OFF)
+if(CUTIDY_FUZZ)
+  add_subdirectory(fuzz)
+endif()

@@ -10,7 +10,7 @@ build, llvm, nvcc = (lit_config.params[name] for name in ("build", "llvm", "nvcc
 config.name = "cutidy"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".cu", ".cpp", ".test"]
-config.excludes = ["Inputs", "unit", "runtime"]
+config.excludes = ["Inputs", "fuzz", "unit", "runtime"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(build, "test", "lit")
 

@@ -70,9 +70,10 @@ Error addHostFlags(ArrayRef<std::string> Wrapped, StringRef Directory, OptionsFi
     if (is_contained(Skipped, Arg)) {
       ++At;
     } else if (Arg.consume_front("@")) {
-      if (Error Failure = Files.read(absoluteFrom(Directory, Arg), [&](const Words &Inner) {
-            return addHostFlags(Inner, Directory, Files, Flags);
-          }))
+      if (Error Failure =
+              Files.read(absoluteFrom(Directory, Arg), splitShellWords, [&](const Words &Inner) {
+                return addHostFlags(Inner, Directory, Files, Flags);
+              }))
         return Failure;
     } else if (Takes("-D") || Takes("-U")) {
       Flags.Macros.push_back((Arg.take_front(2) + Value).str());

@@ -123,7 +123,8 @@ private:
 
   Error collectItem(const Option &Of, const std::string &Item) {
     if (Of.Does == Effect::OptionsFile)
-      return Files.read(pathOf(Item), [&](const Words &Inner) { return collect(Inner); });
+      return Files.read(pathOf(Item), splitNvccFile,
+                        [&](const Words &Inner) { return collect(Inner); });
     if (Of.Does != Effect::HostOptions) {
       Uses.push_back({&Of, Item});
       return Error::success();

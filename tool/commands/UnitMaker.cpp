@@ -156,8 +156,8 @@ Words UnitMaker::possibleIncluders(const std::string &File, const Database *Comm
         Files.push_back(Entry.File);
   append_range(Files, expectedToOptional(Tree.filesBelow(Root.str())).value_or(Words()));
   erase_if(Files, [](StringRef Other) { return languageOf(Other) == Language::Unknown; });
-  std::ranges::stable_sort(Files, {}, [&](StringRef Other) {
-    return std::pair(languageOf(Other) != Language::Cuda, -sharedLength(File, Other));
+  std::ranges::sort(Files, {}, [&](StringRef Other) {
+    return std::tuple(languageOf(Other) != Language::Cuda, -sharedLength(File, Other), Other);
   });
   return Files;
 }

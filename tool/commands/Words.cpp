@@ -39,6 +39,38 @@ Expected<Words> splitShellWords(StringRef Text) {
   return Result;
 }
 
+/// nvcc takes quotes out of a word a second time, so it needs three backslashes to keep one.
+static std::string withoutBareQuotes(StringRef Word) {
+  std::string Kept;
+  bool Escaped = false;
+  for (char Character : Word) {
+    if (Character != '"' || Escaped)
+      Kept += Character;
+    Escaped = !Escaped && Character == '\\';
+  }
+  return Kept;
+}
+
+Expected<Words> splitNvccFile(StringRef Text) {
+  Words Result(1);
+  bool Quoted = false;
+  for (size_t At = 0; At < Text.size(); ++At) {
+    if (Text[At] == '\\' && At + 1 < Text.size())
+      Result.back() += Text[++At];
+    else if (Text[At] == '"')
+      Quoted = !Quoted;
+    else if (Quoted || !isSpace(Text[At]))
+      Result.back() += Text[At];
+    else if (!Result.back().empty())
+      Result.emplace_back();
+  }
+  if (Quoted)
+    return createStringError("a \" is never closed");
+  erase(Result, "");
+  transform(Result, Result.begin(), withoutBareQuotes);
+  return Result;
+}
+
 Words splitCommaList(StringRef Text) {
   Words Result(1);
   bool Quoted = false;
@@ -56,7 +88,8 @@ Words splitCommaList(StringRef Text) {
   return Result;
 }
 
-Error OptionsFiles::read(const std::string &Path, function_ref<Error(const Words &)> Use) {
+Error OptionsFiles::read(const std::string &Path, Expected<Words> (*Split)(StringRef),
+                         function_ref<Error(const Words &)> Use) {
   if (is_contained(Open, Path))
     return createStringError("options file " + Path + " includes itself" +
                              (Open.back() == Path ? "" : " through " + Open.back()));
@@ -71,7 +104,7 @@ Error OptionsFiles::read(const std::string &Path, function_ref<Error(const Words
   if ((TotalBytes += Text->size()) > MaxTotalBytes)
     return createStringError("a command's options files hold more than " +
                              Twine(MaxTotalBytes >> 20) + " MiB");
-  Expected<Words> Content = splitShellWords(*Text);
+  Expected<Words> Content = Split(*Text);
   if (!Content)
     return createStringError("options file " + Path + ": " + toString(Content.takeError()));
   Open.push_back(Path);

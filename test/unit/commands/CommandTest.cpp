@@ -173,6 +173,21 @@ protected:
     return Text;
   }
 
+  std::string asNvccFile(ArrayRef<std::string> Args) {
+    std::string Text;
+    for (const std::string &Arg : Args) {
+      const char *Quote = below(2) ? "\"" : "";
+      Text += Quote;
+      for (char Character : Arg) {
+        if (Character == '"' || Character == '\\' || (Character == ' ' && !*Quote))
+          Text += '\\';
+        Text += Character;
+      }
+      Text.append(Quote).append(below(2) ? " " : "\r\n");
+    }
+    return Text;
+  }
+
   CompileFlags someFlags() {
     CompileFlags Flags;
     for (size_t Left = below(5); Left > 0; --Left) {
@@ -215,7 +230,7 @@ TEST_P(Property, OptionsFilesChangeNothing) {
     for (unsigned Level = 0; Level < 3; ++Level) {
       size_t Cut = below(Args.size() + 1);
       Cut -= Cut > 0 && (Args[Cut - 1] == "-isystem" || Args[Cut - 1] == "-optf");
-      Project.write(utostr(Level), joined(ArrayRef(Args).drop_front(Cut)));
+      Project.write(utostr(Level), asNvccFile(ArrayRef(Args).drop_front(Cut)));
       Args.resize(Cut);
       Args.insert(Args.end(), {"-optf", utostr(Level)});
     }

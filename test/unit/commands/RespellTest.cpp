@@ -41,7 +41,7 @@ TEST(Respell, MovesNothingButBrackets) {
                           "k", "(",  ")", ";",  "\"", "/*", "*/"};
   std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   unsigned Changed = 0;
-  for (unsigned Round = 0; Round < 5000; ++Round) {
+  for (unsigned Round = 0; Round < 20000; ++Round) {
     std::string Source;
     for (unsigned Count = 0; Count < 20; ++Count)
       Source += Pieces[Random() % std::size(Pieces)];
