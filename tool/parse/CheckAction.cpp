@@ -149,7 +149,6 @@ std::unique_ptr<tidy::ClangTidyOptionsProvider> tidyOptions(const UnitJob &Job) 
 } // namespace
 
 CheckRun runChecks(const UnitJob &Job, const CompilerInvocation &Invocation, UnitFiles &Files,
-                   IntrusiveRefCntPtr<llvm::vfs::FileSystem> View,
                    llvm::function_ref<void(Preprocessor &)> Prepare) {
   UnitReport Report;
   Report.Outcome.File = Job.Command.File;
@@ -160,7 +159,8 @@ CheckRun runChecks(const UnitJob &Job, const CompilerInvocation &Invocation, Uni
   tidy::ClangTidyContext Tidy(tidyOptions(Job));
   Tidy.setSelfContainedDiags(true);
   DiagnosticCollector Collector(Tidy, Files, Report);
-  std::unique_ptr<CompilerInstance> Compiler = makeCompiler(Invocation, std::move(View), Collector);
+  std::unique_ptr<CompilerInstance> Compiler = makeCompiler(Invocation, Files, Collector);
+  Compiler->getFrontendOpts().DisableFree = true;
   Tidy.setDiagnosticsEngine(nullptr, &Compiler->getDiagnostics());
 
   Session Run{Job, Files, Report, Tidy, Collector, Exchange};

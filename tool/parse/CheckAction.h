@@ -10,10 +10,10 @@ struct CheckRun {
   bool MissedHeader = false;
 };
 
-/// Parses a unit and runs the job's checks on it. Clang reads through `View`, which shows at least
-/// `Files`. `Prepare` is called before the first token is read, and may be empty.
+/// Parses a unit and runs the job's checks on it. `Prepare` is called before the first token is
+/// read, and may be empty.
 CheckRun runChecks(const UnitJob &Job, const clang::CompilerInvocation &Invocation,
-                   UnitFiles &Files, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> View,
+                   UnitFiles &Files,
                    llvm::function_ref<void(clang::Preprocessor &)> Prepare = nullptr);
 
 } // namespace cutidy

@@ -12,6 +12,7 @@ static void configureForLinting(CompilerInvocation &Invocation) {
   Invocation.getFrontendOpts().SkipFunctionBodies = true; // Each AST consumer says which.
   // A guess at a misspelled name would be analysed as if it had been written.
   Invocation.getLangOpts().SpellChecking = false;
+  Invocation.getFrontendOpts().DisableFree = false;
   Invocation.getDependencyOutputOpts() = DependencyOutputOptions();
 
   DiagnosticOptions &Diagnostics = Invocation.getDiagnosticOpts();
@@ -48,11 +49,10 @@ llvm::Expected<CompilerInvocation> makeInvocation(const Unit &Command, UnitFiles
 }
 
 std::unique_ptr<CompilerInstance> makeCompiler(const CompilerInvocation &Invocation,
-                                               IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
-                                               DiagnosticConsumer &Diagnostics) {
+                                               UnitFiles &Files, DiagnosticConsumer &Diagnostics) {
   auto Compiler =
       std::make_unique<CompilerInstance>(std::make_shared<CompilerInvocation>(Invocation));
-  Compiler->setVirtualFileSystem(std::move(Files));
+  Compiler->setVirtualFileSystem(&Files);
   Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
   Compiler->getDiagnostics().setFatalsAsError(true);
   return Compiler;

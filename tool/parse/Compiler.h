@@ -12,10 +12,9 @@ namespace cutidy {
 llvm::Expected<clang::CompilerInvocation> makeInvocation(const Unit &Command, UnitFiles &Files);
 
 /// A compiler that prints nothing and keeps going after any error.
-std::unique_ptr<clang::CompilerInstance>
-makeCompiler(const clang::CompilerInvocation &Invocation,
-             llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
-             clang::DiagnosticConsumer &Diagnostics);
+std::unique_ptr<clang::CompilerInstance> makeCompiler(const clang::CompilerInvocation &Invocation,
+                                                      UnitFiles &Files,
+                                                      clang::DiagnosticConsumer &Diagnostics);
 
 /// No check reads a function's body in a system header.
 bool isInSystemHeader(const clang::Decl &D);

@@ -32,8 +32,8 @@ Location DiagnosticCollector::locate(SourceLocation Begin, SourceLocation End,
   Where.Column = SM.getColumnNumber(File, Offset);
   Where.EndLine = SM.getLineNumber(File, EndOffset);
   Where.EndColumn = SM.getColumnNumber(File, EndOffset);
-  Where.LineText = lineAround(Text->Original->getBuffer(), Offset, Where.Column);
-  Where.EndLineText = lineAround(Text->Original->getBuffer(), EndOffset, Where.EndColumn);
+  Where.LineText = lineAround(Text->Original, Offset, Where.Column);
+  Where.EndLineText = lineAround(Text->Original, EndOffset, Where.EndColumn);
   return Where;
 }
 

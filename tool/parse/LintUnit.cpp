@@ -1,6 +1,6 @@
 #include "tool/parse/LintUnit.h"
 #include "tool/core/Installation.h"
-#include "tool/parse/CheckAction.h"
+#include "tool/parse/headers/HeaderCache.h"
 #include "clang/Basic/Version.h"
 #include "llvm/Support/Process.h"
 
@@ -8,14 +8,21 @@ using namespace clang;
 
 namespace cutidy {
 
-static UnitReport readAndCheck(const UnitJob &Job, UnitFiles &Files, const Store *Cache) {
+static UnitReport readAndCheck(const UnitJob &Job, UnitFiles &Files, HeaderCaching Headers) {
   const std::string &File = Job.Command.File;
   if (auto Text = Files.read(File); !Text)
     return UnitReport::failure(File, Text.getError().message());
   llvm::Expected<CompilerInvocation> Invocation = makeInvocation(Job.Command, Files);
   if (!Invocation)
     return UnitReport::failure(File, toString(Invocation.takeError()));
-  return runChecks(Job, *Invocation, Files, &Files).Report;
+  if (Headers.Cache)
+    return runChecksWithCachedHeaders(Job, *Invocation, Files, *Headers.Cache, Headers.Eager);
+  return runChecks(Job, *Invocation, Files).Report;
+}
+
+void trace(const Twine &Message) {
+  if (llvm::sys::Process::GetEnv("CUTIDY_TRACE"))
+    llvm::errs() << ("cutidy: trace: " + Message + "\n").str();
 }
 
 std::string clangIdentity() { return getClangFullVersion(); }
@@ -27,9 +34,9 @@ std::string driverEnvironment() {
   return Environment;
 }
 
-TracedReport lintUnit(const UnitJob &Job, const Overlay &Buffers, const Store *Cache) {
+TracedReport lintUnit(const UnitJob &Job, const Overlay &Buffers, HeaderCaching Headers) {
   auto Files = llvm::makeIntrusiveRefCnt<UnitFiles>(Job.Command.Directory, Buffers);
-  UnitReport Report = readAndCheck(Job, *Files, Cache);
+  UnitReport Report = readAndCheck(Job, *Files, Headers);
   return {std::move(Report), std::move(Files->inputs())};
 }
 

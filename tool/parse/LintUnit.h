@@ -43,7 +43,16 @@ std::string clangIdentity();
 /// What Clang's driver takes from outside the command: where this program lies, and variables.
 std::string driverEnvironment();
 
-/// `Cache` may be null. Meant for a process that ends afterwards: Clang's memory is not freed.
-TracedReport lintUnit(const UnitJob &Job, const Overlay &Buffers, const Store *Cache);
+struct HeaderCaching {
+  const Store *Cache = nullptr;
+  /// Precompile even what no other unit has wanted, since this one is likely to be linted again.
+  bool Eager = false;
+};
+
+/// Meant for a process that ends afterwards: Clang's memory is not freed.
+TracedReport lintUnit(const UnitJob &Job, const Overlay &Buffers, HeaderCaching Headers);
+
+/// Prints a line to standard error if CUTIDY_TRACE is set.
+void trace(const llvm::Twine &Message);
 
 } // namespace cutidy

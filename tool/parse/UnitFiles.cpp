@@ -13,9 +13,9 @@ public:
   OpenText(vfs::Status Status, StringRef Bytes) : Status(std::move(Status)), Bytes(Bytes) {}
 
   ErrorOr<vfs::Status> status() override { return Status; }
-  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t, bool,
+  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t, bool NeedsNull,
                                                    bool) override {
-    return MemoryBuffer::getMemBuffer(Bytes, Name.str());
+    return MemoryBuffer::getMemBuffer(Bytes, Name.str(), NeedsNull);
   }
   std::error_code close() override { return {}; }
 
@@ -23,6 +23,10 @@ private:
   vfs::Status Status;
   StringRef Bytes;
 };
+
+vfs::Status fileStatus(StringRef Path, sys::fs::UniqueID Identity, size_t Bytes) {
+  return {Path, Identity, {}, 0, 0, Bytes, sys::fs::file_type::regular_file, sys::fs::all_read};
+}
 
 } // namespace
 
@@ -53,8 +57,8 @@ std::string UnitFiles::reportedName(StringRef Path) const {
 ErrorOr<vfs::Status> UnitFiles::statusOnDisk(const std::string &Path) {
   ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
   if (const std::string *Unsaved = State.buffer(Path))
-    return vfs::Status(Path, Status ? Status->getUniqueID() : vfs::getNextVirtualUniqueID(), {}, 0,
-                       0, Unsaved->size(), sys::fs::file_type::regular_file, sys::fs::all_read);
+    return fileStatus(Path, Status ? Status->getUniqueID() : vfs::getNextVirtualUniqueID(),
+                      Unsaved->size());
   if (!Status)
     Inputs.Absent.insert(Path);
   return Status;
@@ -76,19 +80,26 @@ ErrorOr<const UnitFiles::Text &> UnitFiles::read(const Twine &Path) {
   uint64_t Stamp = State.stamp(Full);
   Text File;
   if (const std::string *Unsaved = State.buffer(Full)) {
-    File.Original = MemoryBuffer::getMemBuffer(*Unsaved);
+    File.Original = *Unsaved;
   } else if (auto Bytes = MemoryBuffer::getFile(Full, false, true, /*IsVolatile=*/true)) {
-    File.Original = std::move(*Bytes);
+    File.Storage = std::move(*Bytes);
+    File.Original = File.Storage->getBuffer();
   } else {
     Inputs.Read[Full] = {}; // Never holds, so an unreadable file is tried again.
     return Bytes.getError();
   }
-  StringRef Bytes = File.Original->getBuffer();
+  StringRef Bytes = File.Original;
   File.Hash = xxh3_64bits(Bytes);
   File.Respelled = respellLaunchBrackets(Bytes);
   File.Status = vfs::Status::copyWithNewSize(*Status, Bytes.size());
   Inputs.Read[Full] = {File.Hash, Stamp};
   return Texts.try_emplace(Full, std::move(File)).first->second;
+}
+
+void UnitFiles::mount(const std::string &Path, std::unique_ptr<MemoryBuffer> Storage,
+                      StringRef Bytes) {
+  Texts[Path] = {std::move(Storage), Bytes, std::nullopt, 0,
+                 fileStatus(Path, vfs::getNextVirtualUniqueID(), Bytes.size())};
 }
 
 ErrorOr<vfs::Status> UnitFiles::status(const Twine &Path) {

@@ -14,14 +14,20 @@ public:
   UnitFiles(llvm::StringRef Directory, const Overlay &Buffers);
 
   struct Text {
-    std::unique_ptr<llvm::MemoryBuffer> Original;
+    std::unique_ptr<llvm::MemoryBuffer> Storage;
+    llvm::StringRef Original;
     std::optional<std::string> Respelled;
     uint64_t Hash = 0; ///< Of the original.
     llvm::vfs::Status Status;
 
-    llvm::StringRef forClang() const { return Respelled ? *Respelled : Original->getBuffer(); }
+    llvm::StringRef forClang() const { return Respelled ? *Respelled : Original; }
   };
   llvm::ErrorOr<const Text &> read(const llvm::Twine &Path);
+
+  /// Adds a file that is not on disk, and on which no result depends.
+  void mount(const std::string &Path, std::unique_ptr<llvm::MemoryBuffer> Storage,
+             llvm::StringRef Bytes);
+  bool isMounted(llvm::StringRef Path) const { return Texts.contains(Path); }
 
   /// The name that reports use: absolute, with no "." or "..".
   std::string reportedName(llvm::StringRef Path) const;

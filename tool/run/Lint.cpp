@@ -36,7 +36,8 @@ static Error runJobs(ArrayRef<LintedUnit *> Units, const LintRequest &Request,
   }
 
   auto Work = [&](size_t Index) {
-    return record::encode(lintUnit(Pending[Index]->Job, Request.Buffers, Cache));
+    return record::encode(
+        lintUnit(Pending[Index]->Job, Request.Buffers, {Cache, /*Eager=*/Pending.size() == 1}));
   };
   auto Receive = [&](size_t Index, Expected<std::string> Output) {
     LintedUnit &Unit = *Pending[Index];

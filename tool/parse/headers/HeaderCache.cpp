@@ -1,0 +1,118 @@
+#include "tool/parse/headers/HeaderCache.h"
+#include "tool/cache/Record.h"
+#include "tool/parse/headers/Layers.h"
+#include "tool/parse/headers/MacroReplay.h"
+#include "tool/parse/headers/Outline.h"
+#include "tool/parse/headers/Precompile.h"
+
+using namespace clang;
+
+namespace cutidy {
+namespace {
+
+/// How to parse one unit. It lasts until a system file or one of the project's directives changes,
+/// so an edit to ordinary code needs no scan.
+struct Plan {
+  Dependencies SystemInputs;
+  std::map<std::string, uint64_t> ProjectFiles;
+  std::vector<std::string> Headers;
+  MacroScript Macros;
+  bool Complete = false;
+  /// A parse with these headers has been seen to add no error.
+  bool Trusted = false;
+};
+
+void fields(auto &Visit, Plan &Value) {
+  Visit("system_inputs", Value.SystemInputs);
+  Visit("project_files", Value.ProjectFiles);
+  Visit("headers", Value.Headers);
+  Visit("macros", Value.Macros);
+  Visit("complete", Value.Complete);
+  Visit("trusted", Value.Trusted);
+}
+
+/// Gathers the identifiers in the plan's project files. False if their directives have changed.
+bool readProjectFiles(const Plan &Known, UnitFiles &Files, llvm::DenseSet<StringRef> &Names) {
+  bool Same = true;
+  for (const auto &[Path, Directives] : Known.ProjectFiles) {
+    auto Text = Files.read(Path);
+    Same &= Text && outline(Text->forClang(), &Names).Directives == Directives;
+  }
+  return Same;
+}
+
+std::optional<Plan> storedPlan(const Store::Key &Key, UnitFiles &Files, const Store &Cache,
+                               llvm::DenseSet<StringRef> &Names) {
+  std::optional<Store::Entry> Stored = Cache.get(Key);
+  std::optional<Plan> Known = Stored ? record::decode<Plan>(unpack(Stored->Bytes)) : std::nullopt;
+  if (Known && readProjectFiles(*Known, Files, Names) && Files.state().holds(Known->SystemInputs) &&
+      llvm::all_of(Known->Headers,
+                   [&](const std::string &Header) { return mountLayer(Header, Files, Cache); }))
+    return Known;
+  return std::nullopt;
+}
+
+Plan makePlan(const CompilerInvocation &Invocation, UnitFiles &Files, const Store &Cache,
+              bool Eager) {
+  IncludeScanner Scanner(Files);
+  IncludeScan Scan = Scanner.scan(Invocation);
+  Plan Made{Files.inputs(), Scan.ProjectFiles};
+  for (const auto &[Path, Directives] : Scan.ProjectFiles)
+    Made.SystemInputs.Read.erase(Path);
+  LayerStack Stack = stackLayers(Scan, Invocation, Scanner, Files, Cache, Eager);
+  Made.Headers = std::move(Stack.Headers);
+  Made.Macros = scriptMacros(Scan, Stack.Precompiled);
+  Made.Complete = Stack.Complete;
+  return Made;
+}
+
+} // namespace
+
+UnitReport runChecksWithCachedHeaders(const UnitJob &Job, const CompilerInvocation &Invocation,
+                                      UnitFiles &Files, const Store &Cache, bool Eager) {
+  const Store::Key Key{"plans",
+                       digest(HeaderCacheVersion.str() + clangIdentity() + Job.Command.Directory +
+                              llvm::join(Invocation.getCC1CommandLine(), "\n"))};
+  llvm::DenseSet<StringRef> ProjectNames;
+  std::optional<Plan> Chosen = storedPlan(Key, Files, Cache, ProjectNames);
+  bool Changed = !Chosen || (Eager && !Chosen->Complete);
+  if (Changed) {
+    Chosen = makePlan(Invocation, Files, Cache, Eager);
+    readProjectFiles(*Chosen, Files, ProjectNames);
+    // Now, since a language server may cancel the parse.
+    Cache.put(Key, pack(record::encode(*Chosen)));
+  }
+  trace(Job.Command.File + ": " + (Changed ? "scanned, " : "") + Twine(Chosen->Headers.size()) +
+        " precompiled layers");
+  if (Chosen->Headers.empty())
+    return runChecks(Job, Invocation, Files).Report;
+
+  CompilerInvocation Fast(Invocation);
+  startFrom(Chosen->Headers.back(), Fast);
+  CheckRun Run = runChecks(
+      Job, Fast, Files, [&](Preprocessor &PP) { replayMacros(PP, Chosen->Macros, ProjectNames); });
+
+  // Declarations cannot be hidden as macros are, so one that comes too early may clash with the
+  // project's. The first time that a plan meets an error, a plain parse shows whose fault it is.
+  const UnitOutcome &Outcome = Run.Report.Outcome;
+  bool Suspect =
+      Outcome.Read == UnitOutcome::Reading::Failed ||
+      (Outcome.Read == UnitOutcome::Reading::Partial && !Run.MissedHeader && !Chosen->Trusted);
+  if (Suspect) {
+    UnitReport Plain = runChecks(Job, Invocation, Files).Report;
+    Chosen->Trusted = Plain.Outcome.Problems == Outcome.Problems;
+    if (Plain.Outcome.ErrorCount < Outcome.ErrorCount || Plain.Outcome.Read < Outcome.Read) {
+      trace(Job.Command.File + ": precompiled headers add errors, and will not be used");
+      Chosen->Headers.clear();
+      Chosen->Complete = true;
+    }
+    Run.Report = std::move(Plain);
+  }
+  bool NewlyTrusted = Outcome.ErrorCount == 0 && !std::exchange(Chosen->Trusted, true);
+  if (Suspect || NewlyTrusted)
+    Cache.put(Key, pack(record::encode(*Chosen)));
+  Files.inputs().add(std::move(Chosen->SystemInputs));
+  return std::move(Run.Report);
+}
+
+} // namespace cutidy
