@@ -35,24 +35,35 @@ static Error runJobs(ArrayRef<LintedUnit *> Units, const LintRequest &Request,
       Pending.push_back(Each);
   }
 
-  auto Work = [&](size_t Index) {
-    return record::encode(
-        lintUnit(Pending[Index]->Job, Request.Buffers, {Cache, /*Eager=*/Pending.size() == 1}));
-  };
-  auto Receive = [&](size_t Index, Expected<std::string> Output) {
-    LintedUnit &Unit = *Pending[Index];
-    const std::string &File = Unit.Job.Command.File;
-    if (!Output)
-      Finish(Unit, UnitReport::failure(File, toString(Output.takeError())));
-    else if (std::optional<UnitReport> Report = Results.add(Unit.Job, *Output))
-      Finish(Unit, std::move(*Report));
-    else
-      Finish(Unit, UnitReport::failure(File, "its worker ended without a result"));
-  };
-  return runInWorkers(
-      Pending.size(),
-      {Request.Jobs, Request.TimeLimitSeconds, Request.MemoryLimitMiB, Request.Cancelled}, Work,
-      Receive);
+  // A unit that crashes with precompiled headers gets a second try without, so that the cache never
+  // decides whether a file can be read.
+  for (HeaderCaching Headers{Cache, /*Eager=*/Pending.size() == 1}; !Pending.empty();
+       Headers = {}) {
+    std::vector<LintedUnit *> Again;
+    auto Work = [&](size_t Index) {
+      return record::encode(lintUnit(Pending[Index]->Job, Request.Buffers, Headers));
+    };
+    auto Receive = [&](size_t Index, Expected<std::string> Output) {
+      LintedUnit &Unit = *Pending[Index];
+      const std::string &File = Unit.Job.Command.File;
+      if (Headers.Cache && Output.errorIsA<WorkerCrash>()) {
+        trace(File + ": " + toString(Output.takeError()) + "; trying without the cache");
+        Again.push_back(&Unit);
+      } else if (!Output) {
+        Finish(Unit, UnitReport::failure(File, toString(Output.takeError())));
+      } else {
+        std::optional<UnitReport> Report = Results.add(Unit.Job, *Output);
+        Finish(Unit, Report ? std::move(*Report)
+                            : UnitReport::failure(File, "its worker ended without a result"));
+      }
+    };
+    WorkerOptions Limits{Request.Jobs, Request.TimeLimitSeconds, Request.MemoryLimitMiB,
+                         Request.Cancelled};
+    if (Error Cancelled = runInWorkers(Pending.size(), Limits, Work, Receive))
+      return Cancelled;
+    Pending = std::move(Again);
+  }
+  return Error::success();
 }
 
 Expected<std::vector<LintedUnit>> lintSeparately(ArrayRef<Unit> Units, const LintRequest &Request) {

@@ -1,6 +1,7 @@
 #include "tool/run/Shards.h"
 #include "tool/cache/Store.h"
 #include "tool/core/Installation.h"
+#include "tool/core/Json.h"
 #include "tool/core/Text.h"
 #include "tool/run/Records.h"
 #include "tool/run/Rounds.h"
@@ -49,7 +50,7 @@ Expected<ShardReport> readReport(const std::string &Path) {
   Expected<std::string> Text = readBytes(Path);
   if (!Text)
     return Text.takeError();
-  std::optional<json::Value> Parsed = expectedToOptional(json::parse(*Text));
+  std::optional<json::Value> Parsed = expectedToOptional(parseJson(*Text));
   ShardReport Report;
   bool Whole = Parsed && record::read(*Parsed, Report);
   if (Report.Version != FormatVersion)

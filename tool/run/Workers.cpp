@@ -80,10 +80,9 @@ public:
     if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGKILL)
       return createStringError("its worker was killed, perhaps for lack of memory");
     if (WIFSIGNALED(Status))
-      return createStringError(Twine("its worker crashed (") + strsignal(WTERMSIG(Status)) + ")");
+      return make_error<WorkerCrash>(strsignal(WTERMSIG(Status)));
     if (WEXITSTATUS(Status) != 0)
-      return createStringError("its worker crashed (exit status " + Twine(WEXITSTATUS(Status)) +
-                               ")");
+      return make_error<WorkerCrash>("exit status " + Twine(WEXITSTATUS(Status)));
     return std::move(Output);
   }
 

@@ -16,6 +16,14 @@ struct WorkerOptions {
   std::function<bool()> Cancelled; ///< Polled; may be empty.
 };
 
+/// The worker ended by itself, and not at a limit.
+class WorkerCrash : public llvm::ErrorInfo<WorkerCrash, llvm::StringError> {
+public:
+  explicit WorkerCrash(const llvm::Twine &Cause)
+      : ErrorInfo("its worker crashed (" + Cause + ")", llvm::inconvertibleErrorCode()) {}
+  static inline char ID;
+};
+
 /// Starts tasks 0 to Count - 1 in order. `Work` runs in a forked child. `Done` runs here, with what
 /// `Work` returned or with why it did not. Fails only when cancelled, and leaves no child behind.
 llvm::Error runInWorkers(size_t Count, const WorkerOptions &Options,

@@ -30,6 +30,9 @@ public:
       File.Signature = hashOf(File.Path + "\n" + Twine(Seen.Content) + llvm::join(Seen.Tested, ""));
       File.Movable &= !ProjectEntries.contains(Entry);
     }
+    for (const Root &Each : Scan.Roots)
+      if (!Scan.Files[Each.File].Guarded)
+        Scan.Files[Each.File].Guarded = onlyForwards(Each.File);
     for (auto [Each, Macros] : llvm::zip(Scan.Roots, MacrosAtRoot))
       if (!Each.Recipe.empty())
         for (auto [Name, Definition] : Macros)
@@ -64,6 +67,14 @@ private:
       FileNotes.push_back({Entry, Text ? Text->Hash : 0});
     }
     return Known->second;
+  }
+
+  /// A header that does nothing but include guarded ones needs no guard of its own.
+  bool onlyForwards(unsigned File) {
+    auto Text = Files.read(FileNotes[File].Entry.getName());
+    return Text && !FileNotes[File].HasDefined && !outline(Text->Original).HasCode &&
+           llvm::all_of(Scan.Files[File].Includes,
+                        [&](unsigned I) { return Scan.Files[I].Guarded; });
   }
 
   void searched(StringRef Name, bool SameFromAnywhere, OptionalFileEntryRef Found) {

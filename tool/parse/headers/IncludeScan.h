@@ -16,7 +16,7 @@ struct SystemFile {
   std::vector<unsigned> Includes;
   /// False if it was read inside braces or leans on a project file, and so must stay in its place.
   bool Movable = true;
-  bool Guarded = false;
+  bool Guarded = false; ///< Including it twice is as including it once.
 };
 
 /// How a root left a macro.

@@ -28,6 +28,7 @@ Outline outline(StringRef Text, llvm::DenseSet<StringRef> *Names) {
     }
     if (Names && Next.is(tok::raw_identifier))
       Names->insert(Spelling);
+    Result.HasCode |= !InDirective;
     if (InDirective) {
       Directives += Next.hasLeadingSpace() ? " " : "";
       Directives += Spelling;

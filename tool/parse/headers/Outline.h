@@ -11,6 +11,7 @@ struct Outline {
   uint64_t Directives = 0;
   /// The offsets of the directives that stand inside braces, where a header's meaning may differ.
   llvm::DenseSet<unsigned> Nested;
+  bool HasCode = false; ///< Anything but directives.
 };
 
 /// `Text` ends in a null byte. Adds each identifier in it to `Names`, unless that is null.
