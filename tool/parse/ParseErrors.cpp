@@ -1,4 +1,5 @@
 #include "tool/parse/ParseErrors.h"
+#include "tool/parse/RemovedApi.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -111,6 +112,7 @@ private:
 void ParseErrors::attach(CompilerInstance &Instance) {
   Compiler = &Instance;
   Instance.getDiagnostics().setFatalsAsError(true);
+  supplyRemovedNames(Instance);
 }
 
 void ParseErrors::add(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
@@ -127,7 +129,7 @@ void ParseErrors::add(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
   llvm::SmallString<128> Message;
   Info.FormatDiagnostic(Message);
   Entry &New = Errors.emplace_back(Entry{{Info.getLocation(), Message.str().str()}});
-  New.Harmless = isAcceptedByNvcc(Info.getID());
+  New.Harmless = isAcceptedByNvcc(Info.getID()) || isRemovedApiError(Info);
   if (New.Harmless || spillsOver(Info) || !Compiler || !Compiler->hasSema())
     return;
   const Sema &Semantics = Compiler->getSema();

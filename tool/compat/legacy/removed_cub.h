@@ -1,11 +1,10 @@
 // Declares what CCCL 3 removed from CUB.
 
-#pragma once
 #pragma clang system_header
 
-#include <cub/version.cuh>
-
-#if CUB_VERSION >= 300000
+// The headers that <cub/config.cuh> includes also include it, and get here before it is complete.
+#if defined(CUB_NAMESPACE_BEGIN) && CUB_VERSION >= 300000 && !defined(__CUTIDY_REMOVED_CUB_H__)
+#define __CUTIDY_REMOVED_CUB_H__
 
 #include <cuda/std/__iterator/iterator_traits.h>
 

@@ -1,4 +1,4 @@
-#include "checks/migrate/RemovedApis.h"
+#include "checks/migrate/removed/RemovedApis.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace cutidy {
@@ -9,7 +9,7 @@ const RemovedApi *findRemovedApi(RemovedApi::Kind Is, llvm::StringRef Name) {
   {Name,                                                                                           \
    {RemovedApi::Kind::Is, Name, Release, RemovedApi::Repair::By, Replacement, Header, Since,       \
     Advice}},
-#include "checks/migrate/RemovedApis.def"
+#include "checks/migrate/removed/RemovedApis.def"
   };
   auto Found = Table.find(Name);
   return Found != Table.end() && Found->second.Is == Is ? &Found->second : nullptr;
