@@ -1,29 +1,13 @@
 #include "tool/commands/Database.h"
 #include "tool/commands/Files.h"
 #include "tool/commands/SourceTree.h"
+#include "tool/core/Json.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace cutidy {
-
-/// LLVM's JSON parser recurses without a limit.
-static bool nestsTooDeeply(StringRef Json) {
-  int Depth = 0;
-  bool InString = false;
-  for (size_t At = 0; At < Json.size() && Depth <= int(Database::MaxNesting); ++At) {
-    char Character = Json[At];
-    if (Character == '"')
-      InString = !InString;
-    else if (InString)
-      At += Character == '\\';
-    else
-      Depth += (Character == '[' || Character == '{') - (Character == ']' || Character == '}');
-  }
-  return Depth > int(Database::MaxNesting);
-}
 
 static Expected<Database::Entry> readEntry(const json::Value &Value, StringRef Folder) {
   const json::Object *Object = Value.getAsObject();
@@ -68,9 +52,7 @@ Expected<Database> Database::load(const std::string &Path) {
 }
 
 Expected<Database> Database::parse(StringRef Text, const std::string &Path) {
-  if (nestsTooDeeply(Text))
-    return createStringError(Path + ": nests more than " + Twine(MaxNesting) + " deep");
-  Expected<json::Value> Root = json::parse(Text);
+  Expected<json::Value> Root = parseJson(Text);
   if (!Root)
     return createStringError(Path + ": not valid JSON: " + toString(Root.takeError()));
   if (!Root->getAsArray())

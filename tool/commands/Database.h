@@ -11,7 +11,6 @@ namespace cutidy {
 class Database {
 public:
   static constexpr uint64_t MaxBytes = 512 << 20;
-  static constexpr unsigned MaxNesting = 32;
 
   struct Entry {
     std::string File, Directory; ///< Absolute.

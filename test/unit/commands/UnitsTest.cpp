@@ -199,7 +199,7 @@ TEST_F(Units, BadDatabaseIsOneLine) {
       {"[1]", "entry 1 is not an object"},
       {R"([{"directory": "."}])", "entry 1 has no \"file\""},
       {R"([{"directory": ".", "file": "a"}])", "entry 1 has neither \"command\" nor \"arguments\""},
-      {std::string(100000, '['), "nests more than 32 deep"}};
+      {std::string(100000, '['), "not valid JSON: it nests deeper than the limit of 64 levels"}};
   for (const auto &[Text, Message] : Cases) {
     std::string Path = Project.write("compile_commands.json", Text);
     EXPECT_EQ(error({}), Path.append(": ").append(Message));
