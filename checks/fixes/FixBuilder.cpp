@@ -41,7 +41,13 @@ void FixBuilder::add(FixItHint Edit) {
   SourceLocation At = Edit.RemoveRange.getBegin();
   require(At.isValid() && At.isFileID() && !SM.isInSystemHeader(At) &&
           SM.getFileEntryRefForID(SM.getFileID(At)));
-  Edits.push_back(std::move(Edit));
+  // Two callables of one call may need the same helper annotated.
+  bool IsRepeated =
+      Edit.CodeToInsert.starts_with("__host__") && any_of(Edits, [&](const FixItHint &Other) {
+        return Other.RemoveRange.getBegin() == At && Other.CodeToInsert == Edit.CodeToInsert;
+      });
+  if (!IsRepeated)
+    Edits.push_back(std::move(Edit));
 }
 
 void FixBuilder::replace(CharSourceRange InFile, const Twine &Text) {
@@ -87,7 +93,7 @@ void FixBuilder::include(StringRef Header, SourceLocation NeededAt) {
   require(NeededAt.isValid());
   if (Spoiled)
     return;
-  IncludeSite Site(NeededAt, AST.getSourceManager());
+  IncludeSite Site(NeededAt, AST);
   std::string Line = ("#include " + Header + "\n").str();
   bool IsPlanned = any_of(Edits, [&](const FixItHint &Edit) {
     return Edit.CodeToInsert == Line && Edit.RemoveRange.getBegin() == Site.where();
@@ -97,8 +103,7 @@ void FixBuilder::include(StringRef Header, SourceLocation NeededAt) {
 }
 
 bool FixBuilder::usesRuntime() const {
-  return Check.fixStyle() == FixStyle::Runtime && AST.getLangOpts().CPlusPlus &&
-         AST.getLangOpts().CXXExceptions;
+  return Check.fixStyle() == FixStyle::Runtime && AST.getLangOpts().CPlusPlus11;
 }
 
 std::optional<Repair> FixBuilder::finish(Safety Level, const Twine &Title) {

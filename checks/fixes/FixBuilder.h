@@ -31,6 +31,8 @@ public:
   /// Comments in the old text that the new text lacks are kept before it.
   void replace(clang::SourceRange Tokens, const llvm::Twine &Text);
   void replace(clang::CharSourceRange InFile, const llvm::Twine &Text);
+  /// Takes the comments too: for text that the fix writes again elsewhere.
+  void erase(clang::CharSourceRange InFile) { add(clang::FixItHint::CreateRemoval(InFile)); }
   void insertBefore(clang::SourceRange Tokens, const llvm::Twine &Text);
   void insertAfter(clang::SourceRange Tokens, const llvm::Twine &Text);
   void insertAt(clang::SourceLocation InFile, const llvm::Twine &Text);

@@ -2,16 +2,14 @@
 
 #pragma once
 
-#include "clang/Basic/SourceManager.h"
-#include <string>
-#include <vector>
+#include "clang/AST/ASTContext.h"
 
 namespace cutidy {
 
 /// The directives at the top of a file, as seen by one place in it that needs a header.
 class IncludeSite {
 public:
-  IncludeSite(clang::SourceLocation NeededAt, const clang::SourceManager &SM);
+  IncludeSite(clang::SourceLocation NeededAt, clang::ASTContext &AST);
 
   /// Whether the file already includes it ("<vector>") wherever the place is compiled.
   bool has(llvm::StringRef Header) const;
@@ -20,7 +18,7 @@ public:
   clang::SourceLocation where() const { return Where; }
 
 private:
-  std::vector<std::string> Included;
+  std::vector<llvm::StringRef> Included;
   clang::SourceLocation Where;
 };
 

@@ -1,5 +1,6 @@
 #include "checks/fixes/Scope.h"
 #include "checks/ProjectCode.h"
+#include "checks/fixes/PerUnit.h"
 #include "checks/fixes/Source.h"
 #include "checks/fixes/Tree.h"
 #include "checks/models/Library.h"
@@ -14,21 +15,14 @@ namespace cutidy {
 /// What the parts of `Outer` that come before `Inner` declare by this name.
 static const NamedDecl *declaredBefore(StringRef Name, const Stmt *Outer, const Stmt *Inner) {
   const NamedDecl *Found = nullptr;
-  auto Consider = [&](const Decl *D) {
-    if (const auto *Named = dyn_cast_or_null<NamedDecl>(D); Named && plainName(Named) == Name)
-      Found = Named;
-  };
-  if (const auto *Catch = dyn_cast<CXXCatchStmt>(Outer))
-    Consider(Catch->getExceptionDecl());
+  auto Consider = [&](const NamedDecl *D) { Found = D->getName() == Name ? D : Found; };
+  if (isa<CXXCatchStmt>(Outer))
+    forEachDeclared(Outer, Consider);
   for (const Stmt *Earlier : Outer->children()) {
     if (Earlier == Inner)
       break;
-    if (const auto *Declarations = dyn_cast_or_null<DeclStmt>(Earlier))
-      for (const Decl *D : Declarations->decls()) {
-        Consider(D);
-        if (const auto *Bindings = dyn_cast<DecompositionDecl>(D))
-          for_each(Bindings->bindings(), Consider);
-      }
+    if (isa_and_nonnull<DeclStmt>(Earlier))
+      forEachDeclared(Earlier, Consider);
   }
   return Found;
 }
@@ -71,9 +65,10 @@ static bool isReachableFrom(const LambdaExpr *Lambda, const NamedDecl *D) {
 
 const NamedDecl *lookupAt(StringRef Name, const Stmt *At, ASTContext &AST) {
   const Tree &Up = treeOf(AST);
-  for (const Stmt *Inner = At; const Stmt *Outer = Up.parent(Inner); Inner = Outer)
-    if (const NamedDecl *Local = declaredBefore(Name, Outer, Inner))
-      return Local;
+  if (Up.hasLocal(Name))
+    for (const Stmt *Inner = At; const Stmt *Outer = Up.parent(Inner); Inner = Outer)
+      if (const NamedDecl *Local = declaredBefore(Name, Outer, Inner))
+        return Local;
   const FunctionDecl *Function = Up.function(At);
   if (Function) {
     for (const ParmVarDecl *Parameter : Function->parameters())
@@ -199,32 +194,46 @@ bool canRepeatAt(const Expr *E, const Stmt *At, ASTContext &AST) {
   return Can;
 }
 
+/// For each variable, how many of its uses are something other than a read.
+static void countOtherUses(const Stmt *S, llvm::DenseMap<const Decl *, int> &Uses) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
+    ++Uses[Name->getDecl()];
+  } else if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+    // A capture by reference is as good as what the body does with it.
+    for (const Expr *Init : Lambda->capture_inits())
+      if (const auto *Captured = dyn_cast_or_null<DeclRefExpr>(Init))
+        --Uses[Captured->getDecl()];
+    forEachStmt(Lambda->getBody(), [&](const Stmt *Inner) { countOtherUses(Inner, Uses); });
+  } else if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S)) {
+    if (Cast->getCastKind() != CK_LValueToRValue &&
+        !(Cast->getCastKind() == CK_NoOp && Cast->getType().isConstQualified()))
+      return;
+    const Expr *Read = Cast->getSubExpr()->IgnoreParens();
+    while (const auto *Member = dyn_cast<MemberExpr>(Read))
+      Read = Member->getBase()->IgnoreParens();
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Read))
+      --Uses[Name->getDecl()];
+  }
+}
+
+bool isOnlyReadIn(const VarDecl *Variable, const Stmt *Code) {
+  struct UsesByCode : llvm::DenseMap<const Stmt *, llvm::DenseMap<const Decl *, int>> {
+    explicit UsesByCode(ASTContext &) {}
+  };
+  if (Variable->getType().getNonReferenceType().isConstQualified())
+    return true;
+  auto [Entry, IsNew] = perUnit<UsesByCode>(Variable->getASTContext()).try_emplace(Code);
+  if (IsNew)
+    forEachStmt(Code, [&](const Stmt *S) { countOtherUses(S, Entry->second); });
+  return Entry->second.lookup(Variable) <= 0;
+}
+
 bool isNeverModified(const VarDecl *Variable) {
   if (Variable->getType().isConstQualified())
     return true;
   const auto *Function = dyn_cast_or_null<FunctionDecl>(Variable->getParentFunctionOrMethod());
-  if (!Function || !Function->getBody() || Variable->getType()->isReferenceType())
-    return false;
-  auto Names = [&](const Expr *E) {
-    E = E->IgnoreParens();
-    while (const auto *Member = dyn_cast<MemberExpr>(E))
-      E = Member->getBase()->IgnoreParens();
-    const auto *Name = dyn_cast<DeclRefExpr>(E);
-    return Name && Name->getDecl() == Variable;
-  };
-  int OtherUses = 0;
-  std::function<void(const Stmt *)> Count = [&](const Stmt *S) {
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-      OtherUses += Name->getDecl() == Variable && !Name->isNonOdrUse();
-    else if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S))
-      OtherUses -= (Cast->getCastKind() == CK_LValueToRValue ||
-                    (Cast->getCastKind() == CK_NoOp && Cast->getType().isConstQualified())) &&
-                   Names(Cast->getSubExpr());
-    else if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
-      forEachStmt(Lambda->getBody(), Count);
-  };
-  forEachStmt(Function, Count);
-  return OtherUses <= 0;
+  bool IsAlias = Variable->getType()->isReferenceType() && !isa<ParmVarDecl>(Variable);
+  return Function && Function->getBody() && !IsAlias && isOnlyReadIn(Variable, Function->getBody());
 }
 
 bool keepsItsValue(const Expr *E, const ASTContext &AST) {

@@ -21,6 +21,7 @@ std::string freshName(llvm::StringRef Wanted, clang::SourceLocation Near, clang:
 bool isFreeOfEffects(const clang::Expr *E, const clang::ASTContext &AST);
 /// Whether it is free of effects, and each name in it means the same at `At`.
 bool canRepeatAt(const clang::Expr *E, const clang::Stmt *At, clang::ASTContext &AST);
+bool isOnlyReadIn(const clang::VarDecl *Variable, const clang::Stmt *Code);
 /// Whether it is a constant, or a local or a parameter that is only ever read.
 bool isNeverModified(const clang::VarDecl *Variable);
 /// Whether it is made only of such variables, and so has one value wherever they are in scope.

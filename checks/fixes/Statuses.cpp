@@ -52,7 +52,7 @@ FixBuilder::Wrapper FixBuilder::wrapperFor(StringRef Call, const Stmt *At, bool 
     include("<stdlib.h>", Where);
     if (none_of(Edits, [](const FixItHint &E) { return E.CodeToInsert == NativeDefinition; }) &&
         !AST.Idents.get(NativeMacro).hadMacroDefinition())
-      insertAt(IncludeSite(Where, AST.getSourceManager()).where(), NativeDefinition);
+      insertAt(IncludeSite(Where, AST).where(), NativeDefinition);
     Checker = StatusChecker{NativeMacro.str(), true};
   }
   if (Checker->IsMacro && hasBareComma(Call))

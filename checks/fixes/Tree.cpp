@@ -11,6 +11,21 @@ namespace cutidy {
 
 const Tree &treeOf(ASTContext &AST) { return perUnit<Tree>(AST); }
 
+void forEachDeclared(const Stmt *S, llvm::function_ref<void(const NamedDecl *)> Visit) {
+  auto Consider = [&](const Decl *D) {
+    if (const auto *Named = dyn_cast_or_null<NamedDecl>(D); Named && Named->getIdentifier())
+      Visit(Named);
+  };
+  if (const auto *Catch = dyn_cast_or_null<CXXCatchStmt>(S))
+    Consider(Catch->getExceptionDecl());
+  if (const auto *Declarations = dyn_cast_or_null<DeclStmt>(S))
+    for (const Decl *D : Declarations->decls()) {
+      Consider(D);
+      if (const auto *Bindings = dyn_cast<DecompositionDecl>(D))
+        for_each(Bindings->bindings(), Consider);
+    }
+}
+
 Tree::Tree(ASTContext &AST) : SM(AST.getSourceManager()) {
   for (const FunctionDecl *F : projectCode(AST).HostFunctions) {
     Roots.try_emplace(F->getBody(), F);
@@ -23,6 +38,7 @@ Tree::Tree(ASTContext &AST) : SM(AST.getSourceManager()) {
         Lambdas[Lambda->getLambdaClass()] = Lambda;
       else if (const auto *Name = dyn_cast<DeclRefExpr>(S))
         noteExpansion(Name, F);
+      forEachDeclared(S, [&](const NamedDecl *D) { LocalNames.insert(D->getName()); });
       for (const Stmt *Child : S->children())
         if (Child && !(Lambda && Child == Lambda->getBody()))
           Parents.try_emplace(Child, S);

@@ -27,6 +27,8 @@ public:
   bool isInBlock(const clang::Stmt *Statement) const;
   /// Whether every expansion of this part of a macro's argument names the same things.
   bool expansionsAgree(clang::CharSourceRange InFile) const;
+  /// Whether any function has a local of this name, which spares most look-ups a search.
+  bool hasLocal(llvm::StringRef Name) const { return LocalNames.contains(Name); }
 
 private:
   void noteExpansion(const clang::DeclRefExpr *Name, const clang::FunctionDecl *In);
@@ -39,7 +41,12 @@ private:
                  const clang::ValueDecl *>
       Meanings;
   std::vector<clang::SourceLocation> Ambiguous;
+  llvm::DenseSet<llvm::StringRef> LocalNames;
 };
+
+/// Calls back for each name that the statement itself declares.
+void forEachDeclared(const clang::Stmt *S,
+                     llvm::function_ref<void(const clang::NamedDecl *)> Visit);
 
 const Tree &treeOf(clang::ASTContext &AST);
 

@@ -1,0 +1,77 @@
+#include "checks/fixes/Origin.h"
+#include "checks/fixes/Scope.h"
+#include "checks/fixes/Source.h"
+#include "checks/fixes/Tree.h"
+#include "clang/AST/QualTypeNames.h"
+
+using namespace clang;
+
+namespace cutidy {
+
+const VarDecl *namedVariable(const Expr *E) {
+  const auto *Name = E ? dyn_cast<DeclRefExpr>(asWritten(E)) : nullptr;
+  return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+}
+
+const Expr *definitionOf(const Expr *E) {
+  for (unsigned Steps = 0; Steps < 8; ++Steps) {
+    const VarDecl *Variable = namedVariable(E);
+    if (!Variable || isa<ParmVarDecl>(Variable) || !Variable->getInit() ||
+        !isNeverModified(Variable))
+      break;
+    E = Variable->getInit();
+  }
+  return asWritten(E);
+}
+
+std::optional<Origin> argumentFor(const Expr *E, const CallStack *Stack) {
+  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(namedVariable(E));
+  if (!Parameter || !Stack || !Stack->CalledAt || !isNeverModified(Parameter) ||
+      !declaresSameEntity(cast<Decl>(Parameter->getDeclContext()), Stack->Function))
+    return std::nullopt;
+  ArrayRef<const Expr *> Arguments;
+  if (const auto *Call = dyn_cast<CallExpr>(Stack->CalledAt))
+    Arguments =
+        ArrayRef(Call->getArgs(), Call->getNumArgs())
+            .drop_front(isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(Stack->Function));
+  else if (const auto *Construct = dyn_cast<CXXConstructExpr>(Stack->CalledAt))
+    Arguments = ArrayRef(Construct->getArgs(), Construct->getNumArgs());
+  if (Arguments.size() != Stack->Function->getNumParams())
+    return std::nullopt;
+  return Origin{Arguments[Parameter->getFunctionScopeIndex()], Stack->Caller};
+}
+
+Origin originOf(const Expr *E, const CallStack *Stack) {
+  Origin Found{definitionOf(E), Stack};
+  while (std::optional<Origin> Further = argumentFor(Found.Written, Found.Stack))
+    Found = {definitionOf(Further->Written), Further->Stack};
+  return Found;
+}
+
+static StringRef parameterFor(QualType Type, const TemplateDecl *Template,
+                              const TemplateArgumentList &Arguments) {
+  for (auto [Parameter, Argument] : zip(*Template->getTemplateParameters(), Arguments.asArray()))
+    if (Argument.getKind() == TemplateArgument::Type && !Parameter->isImplicit() &&
+        ASTContext::hasSameType(Argument.getAsType(), Type))
+      return plainName(Parameter);
+  return "";
+}
+
+std::string spellType(QualType Type, const Stmt *At, ASTContext &AST) {
+  for (const DeclContext *Scope = treeOf(AST).function(At); Scope; Scope = Scope->getParent()) {
+    StringRef Name;
+    if (const auto *F = dyn_cast<FunctionDecl>(Scope);
+        F && F->isTemplateInstantiation() && F->getPrimaryTemplate())
+      Name = parameterFor(Type, F->getPrimaryTemplate(), *F->getTemplateSpecializationArgs());
+    else if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Scope);
+             Class && !Class->isExplicitSpecialization())
+      Name = parameterFor(Type, Class->getSpecializedTemplate(), Class->getTemplateArgs());
+    if (!Name.empty())
+      return Name.str();
+  }
+  PrintingPolicy Policy = AST.getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  return TypeName::getFullyQualifiedName(Type, AST, Policy);
+}
+
+} // namespace cutidy

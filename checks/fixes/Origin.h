@@ -1,0 +1,26 @@
+// Follows an expression back to where its value was written out, which is where to edit it.
+
+#pragma once
+
+#include "checks/analysis/Facts.h"
+
+namespace cutidy {
+
+/// Through variables that are never modified, to the initializer. The result is asWritten().
+const clang::Expr *definitionOf(const clang::Expr *E);
+
+struct Origin {
+  const clang::Expr *Written;
+  const CallStack *Stack; ///< Of the function that holds it.
+};
+/// If it names a parameter that is never modified: the argument that the caller gave.
+std::optional<Origin> argumentFor(const clang::Expr *E, const CallStack *Stack);
+/// Through such variables and parameters, as far as it goes.
+Origin originOf(const clang::Expr *E, const CallStack *Stack);
+
+/// The variable, if the expression is only its name.
+const clang::VarDecl *namedVariable(const clang::Expr *E);
+/// How to write a type at a place. In a template, that is the parameter that stands for it.
+std::string spellType(clang::QualType Type, const clang::Stmt *At, clang::ASTContext &AST);
+
+} // namespace cutidy
