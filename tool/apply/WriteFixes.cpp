@@ -2,6 +2,8 @@
 #include "tool/core/Text.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <csignal>
 
 using namespace llvm;
 
@@ -10,7 +12,12 @@ namespace cutidy {
 bool isReadOnly(StringRef File) {
   // The mode is looked at too, because nothing is read-only to root.
   ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(File);
-  return Mode && (!(*Mode & sys::fs::all_write) || !sys::fs::can_write(File));
+  if (!Mode || !sys::fs::is_regular_file(File))
+    return false;
+  // Replacing a file in one step needs its folder too.
+  SmallString<256> Real;
+  return !(*Mode & sys::fs::all_write) || !sys::fs::can_write(File) ||
+         (!sys::fs::real_path(File, Real) && !sys::fs::can_write(sys::path::parent_path(Real)));
 }
 
 static Error checkUnchanged(const std::string &File, StringRef Before) {
@@ -50,9 +57,16 @@ Error writeFixes(const FixOutcome &Outcome) {
   for (const std::string &File : make_first_range(Outcome.After))
     Groups[Linked.getOrInsertLeaderValue(File)].push_back(File);
 
+  // Ctrl-C between two files would leave half a fix, so it waits.
+  sigset_t Interrupts, Previous;
+  sigemptyset(&Interrupts);
+  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
+    sigaddset(&Interrupts, Signal);
+  pthread_sigmask(SIG_BLOCK, &Interrupts, &Previous);
   Error Problems = Error::success();
   for (const std::vector<std::string> &Files : make_second_range(Groups))
     Problems = joinErrors(std::move(Problems), writeTogether(Files, Outcome));
+  pthread_sigmask(SIG_SETMASK, &Previous, nullptr);
   return Problems;
 }
 

@@ -5,7 +5,7 @@
 #include "tool/report/CheckPage.h"
 #include "tool/settings/SettingsFile.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Format.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
@@ -25,10 +25,14 @@ Error listChecks(const SettingsOverrides &Overrides, StringRef Path) {
   for (StringRef Name : Names)
     Width = std::max(Width, Name.size());
   for (StringRef Name : Names) {
-    std::optional<CheckPage> Page = expectedToStdOptional(readCheckPage(Name));
-    outs() << left_justify(Name, Width)
-           << (is_contained(Chosen->EnabledChecks, Name) ? "  on " : "  off")
-           << (Page ? "  " + Page->Headline : "") << "\n";
+    std::string Line = Name.str() + std::string(Width - Name.size(), ' ') +
+                       (is_contained(Chosen->EnabledChecks, Name) ? "  on " : "  off");
+    if (std::optional<CheckPage> Page = expectedToStdOptional(readCheckPage(Name)))
+      Line += "  " + Page->Headline;
+    if (size_t Columns = sys::Process::StandardOutColumns();
+        Columns > Width + 20 && Line.size() > Columns)
+      Line = Line.substr(0, Line.rfind(' ', Columns - 4)) + " ...";
+    outs() << Line << "\n";
   }
   return Error::success();
 }

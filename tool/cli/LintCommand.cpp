@@ -3,10 +3,10 @@
 #include "tool/cli/LintOptions.h"
 #include "tool/cli/Reporter.h"
 #include "tool/core/Installation.h"
+#include "tool/core/Process.h"
 #include "tool/core/Text.h"
 #include "tool/run/Shards.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -120,12 +120,9 @@ private:
         Code = fail(failure(displayPath(Each.File) + ": " + Each.Problem));
         continue;
       }
-      for (const std::string &Arg : Each.ClangArgs) {
-        sys::printArg(outs(), Arg, /*Quote=*/false);
-        outs() << " ";
-      }
-      sys::printArg(outs(), Each.File, /*Quote=*/false);
-      outs() << "\n";
+      for (const std::string &Arg : Each.ClangArgs)
+        outs() << shellQuoted(Arg) << " ";
+      outs() << shellQuoted(Each.File) << "\n";
     }
     return Code;
   }
@@ -188,11 +185,15 @@ private:
     Expected<FixOutcome> Outcome = fixInMemory(Request, Policy, std::move(First));
     if (!Outcome)
       return Outcome.takeError();
-    if (Error Problem = Diff ? Error::success() : writeFixes(*Outcome))
-      return Problem;
+    if (Error Problem = Diff ? Error::success() : writeFixes(*Outcome)) {
+      fail(std::move(Problem));
+      if (Outcome->After.size() > 1)
+        errs() << "Files that share no fix with those were fixed. Run again for a report.\n";
+      return ExitNotDone;
+    }
 
     Facts.Fixes = &*Outcome;
-    Facts.FixesWritten = !Diff;
+    Facts.Mode = Diff ? Fixing::Shown : Fixing::Written;
     Expected<int> Code = Output.finish(Outcome->Remaining, Facts);
     if (!Code)
       return Code;

@@ -2,7 +2,6 @@
 #include "tool/apply/Diff.h"
 #include "tool/apply/Edits.h"
 #include "tool/cli/BaselineGate.h"
-#include "tool/cli/Summary.h"
 #include "tool/core/Project.h"
 #include "tool/core/Text.h"
 #include "tool/report/Report.h"
@@ -112,7 +111,7 @@ std::vector<bool> Reporter::known(ArrayRef<Finding> Findings, SourceTexts &Texts
 }
 
 Error Reporter::writeOutput(const LintResult &Result, SourceTexts &Texts, const RunFacts &Facts) {
-  if (Facts.Fixes && !Facts.FixesWritten)
+  if (Facts.Mode == Fixing::Shown)
     return writeOutputFile(Options.Output, unifiedDiff(*Facts.Fixes));
 
   Report Run{Result, Texts, projectRoot(), Facts.AllowPartial};
@@ -166,15 +165,14 @@ Expected<int> Reporter::finish(LintResult Result, const RunFacts &Facts) {
   bool Done = printUnreadFiles(errs(), Result, Facts.AllowPartial);
   errs() << Remarks;
   if (Facts.Fixes)
-    printFixTotals(errs(), *Facts.Fixes, Facts.FixesWritten);
-  printTotals(errs(), Result, Total - Result.Findings.size(), !Facts.Fixes,
-              !Facts.Fixes || !Facts.UnsafeFixes);
-  if (Facts.Fixes && Facts.FixesWritten)
+    printFixTotals(errs(), *Facts.Fixes, Facts.Mode);
+  printTotals(errs(), Result, Total - Result.Findings.size(), Facts.Mode, Facts.UnsafeFixes);
+  if (Facts.Mode == Fixing::Written)
     printMigration(errs(), *Facts.Fixes, Result.Findings, Facts.UnsafeFixes);
 
   if (!Done)
     return ExitNotDone;
-  bool PatchPending = Facts.Fixes && !Facts.FixesWritten && !Facts.Fixes->After.empty();
+  bool PatchPending = Facts.Mode == Fixing::Shown && !Facts.Fixes->After.empty();
   return Result.Findings.empty() && !PatchPending ? ExitClean : ExitFindings;
 }
 

@@ -5,6 +5,7 @@
 #include "tool/apply/FixRounds.h"
 #include "tool/baseline/Baseline.h"
 #include "tool/cli/CommandLine.h"
+#include "tool/cli/Summary.h"
 
 namespace cutidy {
 
@@ -25,8 +26,8 @@ struct RunFacts {
   bool AllowPartial = false;
   bool UnsafeFixes = false;
   std::vector<std::string> WholeFolders; ///< Those whose every unit was linted.
-  const FixOutcome *Fixes = nullptr;     ///< If fixes were asked for.
-  bool FixesWritten = false;             ///< Otherwise they are printed as a patch.
+  Fixing Mode = Fixing::None;
+  const FixOutcome *Fixes = nullptr; ///< Null if the mode is None.
 };
 
 class Reporter {

@@ -1,8 +1,8 @@
 #include "tool/cli/Summary.h"
 #include "tool/core/Installation.h"
+#include "tool/core/Process.h"
 #include "tool/core/Text.h"
 #include "tool/report/TextReport.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -38,8 +38,8 @@ bool printUnreadFiles(raw_ostream &Out, const LintResult &Result, bool AllowPart
   return Done;
 }
 
-void printTotals(raw_ostream &Out, const LintResult &Result, size_t InBaseline, bool SuggestFix,
-                 bool SuggestUnsafe) {
+void printTotals(raw_ostream &Out, const LintResult &Result, size_t InBaseline, Fixing Mode,
+                 bool WithUnsafe) {
   size_t Partial = 0, Failed = 0, OverBudget = 0, Safe = 0, Unsafe = 0;
   for (const UnitOutcome &Unit : Result.Units) {
     Partial += Unit.Read == Reading::Partial;
@@ -61,15 +61,17 @@ void printTotals(raw_ostream &Out, const LintResult &Result, size_t InBaseline, 
   Out << ": "
       << (Result.Findings.empty() ? "no " + Noun.str() + "s"
                                   : counted(Result.Findings.size(), Noun));
+  Out << (Mode == Fixing::Written ? " left" : Mode == Fixing::Shown ? " would be left" : "");
   if (InBaseline)
     Out << ", " << InBaseline << " in the baseline";
   Out << ".\n";
 
+  bool SuggestFix = Mode == Fixing::None, SuggestUnsafe = SuggestFix || !WithUnsafe;
   if (SuggestFix && Safe)
     Out << "--fix repairs " << Safe << (SuggestUnsafe && Unsafe ? "; " : ".\n");
   if (SuggestUnsafe && Unsafe)
     Out << "--fix --unsafe-fixes repairs " << Unsafe << (SuggestFix && Safe ? " more" : "")
-        << " (--diff shows how).\n";
+        << " (--diff in place of --fix shows how).\n";
   if (OverBudget)
     Out << counted(OverBudget, "function was", "functions were")
         << " too large to follow to the end.\n";
@@ -85,7 +87,7 @@ static bool startsUsingRuntime(const FixOutcome &Outcome) {
   });
 }
 
-void printFixTotals(raw_ostream &Out, const FixOutcome &Outcome, bool Written) {
+void printFixTotals(raw_ostream &Out, const FixOutcome &Outcome, Fixing Mode) {
   for (const Finding &Each : Outcome.TakenBack)
     Out << "cutidy: warning: " << describePlace(Each.Where) << ": the fix for " << Each.Check
         << " was taken back, because the code did not parse with it\n";
@@ -94,7 +96,8 @@ void printFixTotals(raw_ostream &Out, const FixOutcome &Outcome, bool Written) {
         << " rounds; run the command again\n";
   if (Outcome.After.empty())
     return;
-  Out << (Written ? "Fixed " : "Would fix ") << counted(Outcome.Applied.size(), "finding") << " in "
+  Out << (Mode == Fixing::Written ? "Fixed " : "Would fix ")
+      << counted(Outcome.Applied.size(), "finding") << " in "
       << counted(Outcome.After.size(), "file") << ".\n";
   printRuntimeHint(Out, Outcome);
 }
@@ -102,9 +105,9 @@ void printFixTotals(raw_ostream &Out, const FixOutcome &Outcome, bool Written) {
 void printRuntimeHint(raw_ostream &Out, const FixOutcome &Outcome) {
   if (!startsUsingRuntime(Outcome))
     return;
-  Out << "The fixed code uses cutidy's header-only runtime. Put it on the include path with\n  ";
-  sys::printArg(Out, "-I" + runtimeIncludeDir(), StringRef(runtimeIncludeDir()).contains(' '));
-  Out << "\nor copy it into the project with 'cutidy vendor DIR'. --fix-style=native does without "
+  Out << "The fixed code uses cutidy's header-only runtime. Put it on the include path with\n  "
+      << shellQuoted("-I" + runtimeIncludeDir())
+      << "\nor copy it into the project with 'cutidy vendor DIR'. --fix-style=native does without "
          "it.\n";
 }
 

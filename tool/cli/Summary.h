@@ -10,12 +10,14 @@ namespace cutidy {
 /// Names each file that was not read in full, and why. Returns whether the job was done.
 bool printUnreadFiles(llvm::raw_ostream &Out, const LintResult &Result, bool AllowPartial);
 
+enum class Fixing { None, Shown, Written };
+
 /// Counts files and findings, and says which flags would fix how many.
-void printTotals(llvm::raw_ostream &Out, const LintResult &Result, size_t InBaseline,
-                 bool SuggestFix, bool SuggestUnsafe);
+void printTotals(llvm::raw_ostream &Out, const LintResult &Result, size_t InBaseline, Fixing Mode,
+                 bool WithUnsafe);
 
 /// What was fixed or would be, what was taken back, and what the fixed code now needs.
-void printFixTotals(llvm::raw_ostream &Out, const FixOutcome &Outcome, bool Written);
+void printFixTotals(llvm::raw_ostream &Out, const FixOutcome &Outcome, Fixing Mode);
 
 /// If the fixes start to use the runtime, how to put it on the include path.
 void printRuntimeHint(llvm::raw_ostream &Out, const FixOutcome &Outcome);

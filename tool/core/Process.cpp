@@ -1,5 +1,6 @@
 #include "tool/core/Process.h"
 #include "tool/core/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
@@ -26,6 +27,14 @@ Expected<std::string> outputOf(ArrayRef<StringRef> Command, unsigned Seconds) {
     if (Complaint.empty())
       Complaint = expectedToStdOptional(readBytes(File)).value_or("");
   return failure(Command.front() + " failed: " + StringRef(Complaint).split('\n').first);
+}
+
+std::string shellQuoted(StringRef Word) {
+  if (!Word.empty() && all_of(Word, [](char Byte) {
+        return isAlnum(Byte) || StringRef("+,-./:=@_%").contains(Byte);
+      }))
+    return Word.str();
+  return "'" + join(split(Word, '\''), "'\\''") + "'";
 }
 
 } // namespace cutidy

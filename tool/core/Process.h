@@ -10,4 +10,7 @@ namespace cutidy {
 /// error holds the first line that it printed. `Seconds` of 0 is no time limit.
 llvm::Expected<std::string> outputOf(llvm::ArrayRef<llvm::StringRef> Command, unsigned Seconds = 0);
 
+/// As one word for a POSIX shell.
+std::string shellQuoted(llvm::StringRef Word);
+
 } // namespace cutidy

@@ -8,6 +8,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -57,9 +58,11 @@ static std::error_code writeAll(raw_fd_ostream &Out, StringRef Contents) {
 static std::error_code replaceFile(StringRef Path, StringRef Contents) {
   sys::fs::file_status Old;
   bool Exists = !sys::fs::status(Path, Old);
-  if (Exists && !sys::fs::is_regular_file(Old)) {
+  // These name an open stream, even when a regular file lies behind it.
+  bool IsStream = Path.starts_with("/dev/std") || Path.starts_with("/dev/fd/");
+  if (Exists && (IsStream || !sys::fs::is_regular_file(Old))) {
     std::error_code Code;
-    raw_fd_ostream Out(Path, Code);
+    raw_fd_ostream Out(Path, Code, sys::fs::OF_Append);
     return Code ? Code : writeAll(Out, Contents);
   }
   SmallString<256> Target(Path);
@@ -84,6 +87,8 @@ static std::error_code replaceFile(StringRef Path, StringRef Contents) {
     raw_fd_ostream Out(File, /*shouldClose=*/false);
     Code = writeAll(Out, Contents);
   }
+  if (!Code && fsync(File) != 0 && errno != EINVAL)
+    Code = errnoAsErrorCode();
   if (std::error_code Closing = sys::Process::SafelyCloseFileDescriptor(File); !Code)
     Code = Closing;
   if (!Code)

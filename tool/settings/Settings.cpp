@@ -55,8 +55,12 @@ SettingsResolver::SettingsResolver(SettingsOverrides Overrides) : Overrides(std:
 Expected<const SettingsFile *> SettingsResolver::load(const std::string &Path, bool Required) {
   if (auto Known = Files.find(Path); Known != Files.end())
     return Known->second.get();
-  if (!Required && !sys::fs::exists(Path))
+  if (!Required && !sys::fs::exists(Path)) {
+    if (std::string Near = StringRef(Path).drop_back(strlen("yaml")).str() + "yml";
+        sys::fs::exists(Near))
+      return failure(displayPath(Near) + " must be named " + SettingsFileName);
     return Files[Path].get();
+  }
   Expected<SettingsFile> File = readSettings(Path);
   if (!File)
     return File.takeError();
