@@ -1,0 +1,75 @@
+#include "Driver.h"
+#include "Judge.h"
+#include "Machine.h"
+#include "Records.h"
+#include "Table.h"
+#include "Workshop.h"
+#include <cstdio>
+#include <cstdlib>
+
+namespace cutidy::verify {
+
+Result carryOut(const Plan &P, const Machine &Host, const DriverOptions &Options) {
+  Result R;
+  R.Where = Host;
+  if (P.Fixes.empty())
+    return R;
+  Scratch Folder(Options.KeepScratch);
+  if (Folder.path().empty()) {
+    R.Problem = "cannot make a scratch folder; set TMPDIR to a folder that can be written";
+    return R;
+  }
+  Workshop Tools(P, Host, Folder.path(), Options.Jobs);
+  if (Options.KeepScratch)
+    Tools.announce("the copies and logs stay in " + Folder.path());
+  R.Problem = Tools.setUp(Options.Project, Options.RuntimeIncludeDir);
+  if (!R.Problem.empty())
+    return R;
+  if (!P.Commands.Sanitize)
+    R.Where.Sanitizer.clear();
+  return judge(P, Tools, R.Where);
+}
+
+static int giveUp(const std::string &Why) {
+  std::fprintf(stderr, "cutidy: error: %s\n", Why.c_str());
+  return 2;
+}
+
+int runBundle(int Count, char **Arguments) {
+  std::string Bundle = Count > 1 ? Arguments[1] : ".";
+  std::string ResultFile = Bundle + "/" + ResultFileName;
+  DriverOptions Options{{Bundle + "/project", {}}, Bundle + "/include"};
+  for (int I = 2; I < Count; ++I) {
+    std::string Option = Arguments[I];
+    if (Option == "--keep-scratch")
+      Options.KeepScratch = true;
+    else if (Option == "-o" && I + 1 < Count)
+      ResultFile = Arguments[++I];
+    else if (Option == "-j" && I + 1 < Count)
+      Options.Jobs = std::strtoul(Arguments[++I], nullptr, 10);
+    else
+      return giveUp("usage: sh run.sh [-o RESULT] [-j N] [--keep-scratch]");
+  }
+
+  Plan P;
+  std::string PlanFile = Bundle + "/" + PlanFileName;
+  if (std::string Problem = decodePlan(loadFile(PlanFile).value_or(""), P); !Problem.empty())
+    return giveUp("cannot read " + PlanFile + ": " + Problem);
+  std::optional<Machine> Host = findMachine("");
+  if (!Host)
+    return giveUp(NoGpu);
+  Result R = carryOut(P, *Host, Options);
+  if (R.Fixes.size() != P.Fixes.size())
+    return giveUp(R.Problem);
+  std::fputs(formatTable(P, R).c_str(), stdout);
+  std::fflush(stdout);
+  if (!storeFile(ResultFile, encodeResult(P, R)))
+    return giveUp("cannot write " + ResultFile);
+  if (!R.Problem.empty())
+    return giveUp(R.Problem);
+  std::fprintf(stderr, "cutidy: read the result back with: cutidy verify --result %s\n",
+               ResultFile.c_str());
+  return exitStatus(P, R);
+}
+
+} // namespace cutidy::verify

@@ -1,0 +1,25 @@
+// Carries out a plan on this machine.
+
+#pragma once
+
+#include "Files.h"
+#include "Plan.h"
+
+namespace cutidy::verify {
+
+inline constexpr const char *NoGpu = "no GPU: nvidia-smi is missing or lists no device";
+
+struct DriverOptions {
+  Tree Project;
+  std::string RuntimeIncludeDir;
+  unsigned Jobs = 0; ///< 0: one for each core.
+  bool KeepScratch = false;
+};
+
+/// Touches nothing of the project. A result that has a Problem and no fixes holds nothing else.
+Result carryOut(const Plan &P, const Machine &Host, const DriverOptions &Options);
+
+/// The main function of a bundle. Its arguments are the bundle's folder and the user's own.
+int runBundle(int Count, char **Arguments);
+
+} // namespace cutidy::verify

@@ -1,0 +1,20 @@
+// The stored forms of a plan and of a result. A result holds its plan, so it alone has to travel
+// back from the GPU machine.
+
+#pragma once
+
+#include "Plan.h"
+
+namespace cutidy::verify {
+
+inline constexpr const char *PlanFileName = "cutidy-plan";
+inline constexpr const char *ResultFileName = "cutidy-result";
+
+std::string encodePlan(const Plan &P);
+std::string encodeResult(const Plan &P, const Result &R);
+
+/// Each returns what is wrong with the text, or nothing.
+std::string decodePlan(const std::string &Text, Plan &P);
+std::string decodeResult(const std::string &Text, Plan &P, Result &R);
+
+} // namespace cutidy::verify
