@@ -19,5 +19,6 @@ file(MAKE_DIRECTORY ${data}/clang)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tool/compat ${data}/compat SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs/checks ${data}/checks SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tool/verify/driver ${data}/verify SYMBOLIC)
 file(CREATE_LINK ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include ${data}/clang/include
      SYMBOLIC)

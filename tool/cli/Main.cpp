@@ -1,6 +1,7 @@
 #include "tool/cli/CommandLine.h"
 #include "tool/cli/Commands.h"
 #include "tool/core/Text.h"
+#include "tool/verify/Verify.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 
@@ -16,6 +17,7 @@ struct Command {
 };
 
 const std::initializer_list<Command> Commands = {
+    {"verify", "prove the fixes by running the project on a GPU", runVerify},
     {"explain", "describe a check, with an example", runExplain},
     {"doctor", "check the toolkit, the database, the GPU and the cache", runDoctor},
     {"vendor", "copy the runtime's headers into a project", runVendor},

@@ -23,5 +23,6 @@ std::string runtimeIncludeDir() { return underPrefix("include"); }
 std::string compatDir() { return underPrefix("share/cutidy/compat"); }
 std::string clangResourceDir() { return underPrefix("share/cutidy/clang"); }
 std::string checkPagesDir() { return underPrefix("share/cutidy/checks"); }
+std::string verifyDriverDir() { return underPrefix("share/cutidy/verify"); }
 
 } // namespace cutidy

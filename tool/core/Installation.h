@@ -17,5 +17,7 @@ std::string compatDir();
 std::string clangResourceDir();
 /// Holds NAME.md for each check.
 std::string checkPagesDir();
+/// The source of the program that runs a `verify --bundle` folder.
+std::string verifyDriverDir();
 
 } // namespace cutidy

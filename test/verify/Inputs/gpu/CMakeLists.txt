@@ -1,0 +1,11 @@
+# A project with several faults. With the fixes in more-fixes.txt, it yields every verdict.
+cmake_minimum_required(VERSION 3.24)
+project(faults CXX CUDA)
+set(CMAKE_CUDA_STANDARD 17)
+enable_testing()
+add_library(series STATIC series.cu)
+foreach(name numbers total tuning miscount overrun)
+  add_executable(${name} ${name}.cu)
+  target_link_libraries(${name} PRIVATE series)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()

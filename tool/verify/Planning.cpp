@@ -1,0 +1,174 @@
+#include "tool/verify/Planning.h"
+#include "checks/Catalog.h"
+#include "tool/apply/Edits.h"
+#include "tool/core/Text.h"
+#include "tool/report/JsonReport.h"
+#include "tool/report/TextReport.h"
+#include "tool/verify/Sources.h"
+#include "tool/verify/Weave.h"
+#include "tool/verify/driver/Version.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace cutidy::verify {
+
+static constexpr StringLiteral HangCheck = "cuda-cub-buffers";
+
+static bool liesWithin(const Project &Where, const Finding &Each) {
+  return Where.pathOf(Each.Where.File) && Each.Repair &&
+         all_of(Each.Repair->Edits,
+                [&](const Edit &Change) { return Where.pathOf(Change.File).has_value(); });
+}
+
+Expected<FixOutcome> ownFixes(const Project &Where, const LintRequest &Request, LintResult Linted) {
+  FixPolicy Policy{/*Unsafe=*/true, [&](const Finding &Each) { return liesWithin(Where, Each); }};
+  return fixInMemory(Request, Policy, std::move(Linted));
+}
+
+static std::string inTree(const Project &Where, const std::string &Path) {
+  return absolutePath(Where.Files.Root + "/" + Path);
+}
+
+Expected<FixOutcome> fixesInReport(const Project &Where, StringRef Path) {
+  Expected<std::vector<Finding>> Findings = readJsonReport(Path);
+  if (!Findings)
+    return Findings.takeError();
+  FixOutcome Outcome;
+  SourceTexts Texts;
+  FixBatch Batch;
+  for (Finding &Each : *Findings) {
+    if (!liesWithin(Where, Each)) {
+      Outcome.Remaining.Findings.push_back(Each);
+      continue;
+    }
+    for (Edit &Change : Each.Repair->Edits)
+      Change.File = inTree(Where, *Where.pathOf(Change.File));
+    const SourceText *Text = Texts.get(Each.Where.File);
+    if (!Text || Each.Where.Line == 0 || Each.Where.Line > Text->lineCount() ||
+        !fitToFiles(*Each.Repair, Texts) ||
+        (!Each.Where.LineText.empty() && json::isUTF8(Text->line(Each.Where.Line)) &&
+         Each.Where.LineText != Text->line(Each.Where.Line)))
+      return failure("the fix at " + describePlace(Each.Where) + " in " + displayPath(Path) +
+                     " does not fit the file as it is now");
+    if (Batch.add(Each))
+      Outcome.Applied.push_back({Each, {}, 0});
+    else
+      Outcome.Remaining.Findings.push_back(Each);
+  }
+  for (const auto &[File, Edits] : Batch.edits()) {
+    Outcome.Before[File] = Texts.get(File)->bytes();
+    Outcome.After[File] = applyEdits(Outcome.Before[File], Edits);
+  }
+  return Outcome;
+}
+
+static FixSet allFixes(const Plan &P) {
+  auto Indices = seq<unsigned>(P.Fixes.size());
+  return {Indices.begin(), Indices.end()};
+}
+
+static void noteUnfixed(Plan &P, const Project &Where, const FixOutcome &Fixes) {
+  P.UnfixedFindings = Fixes.Remaining.Findings.size();
+  size_t Outside = count_if(Fixes.Remaining.Findings, [&](const Finding &Each) {
+    return Each.Repair && !liesWithin(Where, Each);
+  });
+  if (Outside > 0)
+    P.Notes.push_back("Not tried: " + counted(Outside, "fix", "fixes") +
+                      " in files outside the copied project. --root names the folder to copy.");
+  if (P.UnfixedFindings > Outside)
+    P.Notes.push_back("Not tried: " + counted(P.UnfixedFindings - Outside, "finding") +
+                      " with no fix that applies. cutidy without 'verify' lists findings.");
+}
+
+Expected<Plan> makePlan(const Project &Where, const FixOutcome &Fixes, const LintResult &Linted) {
+  Plan P;
+  P.Root = Where.Files.Root;
+  P.Commands = Where.Commands;
+  SourceTexts Originals(Fixes.Before);
+  auto AddFile = [&](const std::string &File) -> Expected<std::string> {
+    std::string Path = *Where.pathOf(File);
+    const SourceText *Text = Originals.get(File);
+    if (!Text)
+      return failure("cannot read " + displayPath(File));
+    if (none_of(P.Files, [&](const WovenFile &Known) { return Known.Path == Path; }))
+      P.Files.push_back({Path, {{Text->bytes().str(), {}, {}}}});
+    return Path;
+  };
+
+  std::map<unsigned, Round> Rounds;
+  for (const AppliedFix &Applied : Fixes.Applied) {
+    const Finding &Each = Applied.Fixed;
+    for (Edit Change : Each.Repair->Edits) {
+      if (Error Problem = AddFile(Change.File).moveInto(Change.File))
+        return Problem;
+      Rounds[Applied.Round][P.Fixes.size()].push_back(std::move(Change));
+    }
+    Expected<std::string> Site = AddFile(Each.Where.File);
+    if (!Site)
+      return Site.takeError();
+    unsigned Column = std::max(Each.Where.Column, 1U);
+    P.Fixes.push_back({Each.Check, Each.Message, Each.Repair->Title, Each.Repair->Safe, *Site,
+                       Each.Where.Line, Column,
+                       Originals.get(Each.Where.File)->offsetOf(Each.Where.Line, Column)});
+  }
+  for (const Round &Edits : make_second_range(Rounds))
+    weave(P, Edits);
+
+  for (const auto &[File, Text] : Fixes.After)
+    for (const WovenFile &Woven : P.Files)
+      if (Woven.Path == Where.pathOf(File) && versionOf(P, Woven, allFixes(P)).Text != Text)
+        return failure("internal error: the fixes of " + displayPath(File) + " do not replay");
+  noteUnfixed(P, Where, Fixes);
+  recordSources(P, Where, Linted);
+  return P;
+}
+
+Error markHangGuards(Plan &P, const Project &Where, LintRequest Request) {
+  if (P.Fixes.empty() || none_of(allChecks(), [](auto &Check) { return Check.Name == HangCheck; }))
+    return Error::success();
+  Request.Overrides.Checks = ("-*," + HangCheck).str();
+  auto FirstHang = [&](const FixSet &Version) -> Expected<std::optional<Location>> {
+    Request.Buffers.clear();
+    for (const WovenFile &File : P.Files)
+      if (std::string Text = versionOf(P, File, Version).Text; Text != versionOf(P, File, {}).Text)
+        Request.Buffers[inTree(Where, File.Path)] = Text;
+    Expected<LintResult> Linted = lint(Request);
+    if (!Linted)
+      return Linted.takeError();
+    return Linted->Findings.empty() ? std::nullopt : std::optional(Linted->Findings[0].Where);
+  };
+
+  std::optional<Location> Hang;
+  if (Error Problem = FirstHang(allFixes(P)).moveInto(Hang))
+    return Problem;
+  if (Hang)
+    return failure("nothing was run: the " + HangCheck + " finding at " + describePlace(*Hang) +
+                   " can hang the GPU, and no fix removes it");
+
+  FixSet Guards;
+  for (unsigned Fix : allFixes(P))
+    if (P.Fixes[Fix].Check == HangCheck)
+      Guards.insert(Fix);
+  // Some other fix, such as a migration, may be what removes a finding.
+  while (withPrerequisites(P, Guards) != allFixes(P)) {
+    if (Error Problem = FirstHang(withPrerequisites(P, Guards)).moveInto(Hang))
+      return Problem;
+    if (!Hang)
+      break;
+    size_t Known = Guards.size();
+    for (unsigned Fix : allFixes(P))
+      if (P.Fixes[Fix].File == Where.pathOf(Hang->File) &&
+          !StringRef(P.Fixes[Fix].Check).ends_with("-unchecked"))
+        Guards.insert(Fix);
+    if (Guards.size() == Known)
+      Guards = allFixes(P);
+  }
+  for (unsigned Fix : Guards)
+    P.Fixes[Fix].PreventsHang = true;
+  return Error::success();
+}
+
+} // namespace cutidy::verify

@@ -1,0 +1,15 @@
+// The result, for CI.
+
+#pragma once
+
+#include "tool/verify/driver/Plan.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace cutidy::verify {
+
+void writeJsonReport(llvm::raw_ostream &Out, const Plan &P, const Result &R);
+
+/// One test case for each fix: it passes if proven, is skipped if not reached, and else fails.
+void writeJUnitReport(llvm::raw_ostream &Out, const Plan &P, const Result &R);
+
+} // namespace cutidy::verify
