@@ -15,21 +15,22 @@ namespace cutidy {
   return cudaSuccess;
 }
 
-/// The most that the pool keeps between calls: at first, a sixteenth of the GPU's memory.
+/// The most that the pool keeps between calls: at first, a sixteenth of the GPU's memory. Waits for
+/// the device.
 [[nodiscard]] inline cudaError_t set_scratch_cache(std::size_t bytes) {
   detail::device_state *device = nullptr;
   CUTIDY_TRY_CUDA(detail::current_device(device));
   if (device->pool == nullptr)
     return cudaSuccess;
-  CUTIDY_TRY_CUDA(detail::set_release_threshold(device->pool, bytes));
-  return cudaMemPoolTrimTo(device->pool, bytes);
+  CUTIDY_TRY_CUDA(device->set_scratch_cache(bytes));
+  return device->trim_pool(bytes);
 }
 
-/// Gives back all that the pool holds, except what unfinished `async()` calls are using.
+/// Waits for the device, and gives back all that the pool holds.
 [[nodiscard]] inline cudaError_t release_scratch() {
   detail::device_state *device = nullptr;
   CUTIDY_TRY_CUDA(detail::current_device(device));
-  return device->pool == nullptr ? cudaSuccess : cudaMemPoolTrimTo(device->pool, 0);
+  return device->pool == nullptr ? cudaSuccess : device->trim_pool(0);
 }
 
 /// Stores how much memory the pool holds now.

@@ -35,9 +35,18 @@ inline status inherited(cudaError_t code) {
 /// One call in progress: the caller's options, and what was found out about the stream and device.
 struct call : options {
   explicit call(const options &requested) : options(requested) {}
+  call(const call &) = delete;
+  call &operator=(const call &) = delete;
+
+  ~call() {
+    if (freed_last != nullptr)
+      (void)cudaFreeAsync(freed_last, stream);
+  }
 
   device_state *device = nullptr;
   bool capturing = false;
+  /// Pooled scratch to give back after the final wait, which a queued free would prolong.
+  mutable void *freed_last = nullptr;
 
   status begin() {
     CUTIDY_TRY(inherited(cudaGetLastError()));
@@ -54,10 +63,19 @@ struct call : options {
 
     audit = (audit || audit_everything()) && !capturing && query == nullptr;
     blocking = (blocking || audit) && query == nullptr;
-    // Waiting first is the only way to tell a kernel that is about to fault from a fault of ours.
+
     if (blocking)
-      CUTIDY_TRY(inherited(cudaStreamSynchronize(stream)));
+      CUTIDY_TRY(await_earlier_work());
     return to_status(current_device(device));
+  }
+
+  /// The only way to tell a kernel that is about to fault from a fault of ours.
+  status await_earlier_work() const {
+    const cudaError_t code = cudaStreamQuery(stream); // Half the cost of a wait on an idle stream.
+    if (code != cudaErrorNotReady)
+      return inherited(code);
+    forget(code);
+    return inherited(cudaStreamSynchronize(stream));
   }
 
   status finish() const { return blocking ? to_status(cudaStreamSynchronize(stream)) : status(); }
@@ -69,7 +87,7 @@ struct call : options {
   }
 
   status validate(std::initializer_list<region> ranges) const {
-    return validate_regions(driver_memory_map(*device), ranges);
+    return validate_regions(driver_memory_map(*device, capturing), ranges);
   }
 
   /// Waits for the stream and copies one object from the device.

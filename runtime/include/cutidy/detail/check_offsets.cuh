@@ -76,7 +76,7 @@ status read_summary(const call &current, const offset_segments<Offset> &segments
             "a graph is being captured, so the call cannot wait to read the offsets. Give their "
             "total: cutidy::offsets(first, count, total)"};
   if (!current.blocking)
-    CUTIDY_TRY(inherited(cudaStreamSynchronize(current.stream)));
+    CUTIDY_TRY(current.await_earlier_work());
   workspace scratch(current);
   CUTIDY_TRY(scratch.acquire_for_check(sizeof summary));
   auto *on_device = static_cast<offsets_summary *>(scratch.get());

@@ -16,6 +16,18 @@ struct device_state {
   bool reads_pageable = false;
   cudaMemPool_t pool = nullptr; ///< Null where the driver has no stream-ordered allocator.
   std::atomic<std::size_t> scratch_limit{SIZE_MAX};
+  std::atomic<std::size_t> scratch_cache{0};
+
+  cudaError_t set_scratch_cache(std::uint64_t bytes) {
+    scratch_cache = static_cast<std::size_t>(bytes);
+    return cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &bytes);
+  }
+
+  /// The pool can give back only what the host has seen freed, hence the wait.
+  cudaError_t trim_pool(std::size_t keep) const {
+    CUTIDY_TRY_CUDA(cudaDeviceSynchronize());
+    return cudaMemPoolTrimTo(pool, keep);
+  }
 };
 
 /// Lets this thread make calls that a graph capture, in any thread, would otherwise be spoiled by.
@@ -29,10 +41,6 @@ public:
 private:
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
 };
-
-inline cudaError_t set_release_threshold(cudaMemPool_t pool, std::uint64_t bytes) {
-  return cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &bytes);
-}
 
 /// Between calls the pool keeps at most this fraction of the GPU's memory.
 inline constexpr std::size_t default_cache_divisor = 16;
@@ -56,7 +64,7 @@ inline cudaError_t initialise(device_state &device, int ordinal) {
   properties.location.type = cudaMemLocationTypeDevice;
   properties.location.id = ordinal;
   CUTIDY_TRY_CUDA(cudaMemPoolCreate(&device.pool, &properties));
-  return set_release_threshold(device.pool, total_bytes / default_cache_divisor);
+  return device.set_scratch_cache(total_bytes / default_cache_divisor);
 }
 
 inline cudaError_t current_device(device_state *&device) {

@@ -49,9 +49,9 @@ template <class Order, class Value>
 status dispatch(const call &current, const sort_job<Order, Value> &job, row_layout rows) {
   if constexpr (Order::is_numeric) {
     constexpr bool direct = Order::is_plain && sizeof(Value) <= largest_direct_value;
-    const std::size_t threshold = direct || rows.count > 1
-                                      ? radix_threshold(Order::bits, job.multiprocessors)
-                                      : indirect_threshold;
+    // Several rows share the merge route's launches, which doubles the width at which it loses.
+    const std::size_t radix = radix_threshold(Order::bits, job.multiprocessors);
+    const std::size_t threshold = rows.count > 1 ? 2 * radix : direct ? radix : indirect_threshold;
     if (rows.width > threshold && (direct || rows.width <= largest_narrow_count)) {
       status outcome = detail::in_batches(
           current, job, rows, 1,

@@ -26,7 +26,8 @@ template <class Function> Function *driver_function(const char *name) {
 
 class driver_memory_map final : public memory_map {
 public:
-  explicit driver_memory_map(const device_state &device) : device_(device) {}
+  driver_memory_map(const device_state &device, bool capturing)
+      : device_(device), capturing_(capturing) {}
 
   space space_of(std::uintptr_t address) const override {
     cudaPointerAttributes found{};
@@ -35,8 +36,9 @@ public:
       forget(code);
       return space::device; // Without evidence, refuse nothing.
     }
+    // Memory that a graph allocates looks the same as pageable memory until the graph runs.
     if (found.type == cudaMemoryTypeUnregistered)
-      return space::pageable;
+      return capturing_ ? space::device : space::pageable;
     if (found.type == cudaMemoryTypeHost) {
       const bool moved =
           found.devicePointer != nullptr && found.devicePointer != as_pointer(address);
@@ -76,6 +78,7 @@ private:
   }
 
   const device_state &device_;
+  bool capturing_;
 };
 
 } // namespace cutidy::detail

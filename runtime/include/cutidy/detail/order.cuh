@@ -59,10 +59,23 @@ struct identity {
   template <class Item> __device__ Item &operator()(Item &item) const { return item; }
 };
 
-template <class Pointer> struct member_of {
-  Pointer member;
-  template <class Item> __device__ auto &operator()(Item &item) const { return item.*member; }
+/// A data member, by its offset: nvcc gives a kernel with a pointer to member in its type different
+/// names on the host and the device, and then cannot launch it.
+template <class Field> struct field_at {
+  std::size_t offset;
+
+  template <class Item> __device__ Field &operator()(Item &item) const {
+    return *reinterpret_cast<Field *>(reinterpret_cast<char *>(&item) + offset);
+  }
 };
+
+template <class Item, class Field, class Class> field_at<Field> field_of(Field Class::*member) {
+  static_assert(std::is_base_of_v<Class, Item> || std::is_same_v<Class, Item>,
+                "cutidy: the projection is a member of another type than the items'");
+  alignas(Item) static const char sample[sizeof(Item)] = {};
+  const auto *field = &(reinterpret_cast<const Item *>(sample)->*member);
+  return {static_cast<std::size_t>(reinterpret_cast<const char *>(field) - sample)};
+}
 
 /// A key type that only device code can name: the result of a `__device__` lambda.
 struct unknown_key {};
@@ -178,7 +191,7 @@ auto make_order([[maybe_unused]] Projection project, [[maybe_unused]] Compare co
   constexpr bool descending = standard::is_greater;
 
   if constexpr (std::is_member_object_pointer_v<Projection>) {
-    return detail::make_order<Item>(member_of<Projection>{project}, compare);
+    return detail::make_order<Item>(detail::field_of<Item>(project), compare);
   } else if constexpr (!standard::is_less && !standard::is_greater) {
     return compared_order<Item, Projection, Compare>{project, compare};
   } else {

@@ -2,9 +2,6 @@
 #pragma once
 
 #include <thrust/type_traits/is_contiguous_iterator.h>
-#if __has_include(<thrust/type_traits/unwrap_contiguous_iterator.h>)
-#include <thrust/type_traits/unwrap_contiguous_iterator.h>
-#endif
 
 #include <type_traits>
 #include <utility>
@@ -18,7 +15,10 @@ template <class Iterator> auto to_pointer(Iterator position) {
     static_assert(THRUST_NS_QUALIFIER::is_contiguous_iterator<Iterator>::value,
                   "cutidy: a range must be contiguous: a pointer, a thrust::device_ptr or a "
                   "device_vector iterator. Leave zip, reverse and other adaptors to Thrust");
-    return THRUST_NS_QUALIFIER::unwrap_contiguous_iterator(position);
+    if constexpr (std::is_pointer_v<decltype(&*position)>)
+      return &*position;
+    else
+      return (&*position).get();
   }
 }
 

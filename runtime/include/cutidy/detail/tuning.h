@@ -14,30 +14,25 @@ template <class T> __host__ __device__ constexpr T divide_up(T amount, T unit) {
 
 inline constexpr unsigned warp_size = 32;
 
-/// The compile-time shape of the merge route's kernels.
-template <unsigned TileItems, unsigned MergeItems> struct kernel_shape {
-  /// Items a thread. Odd, so that threads fall on different banks of shared memory.
-  static constexpr unsigned tile_items = TileItems;
-  static constexpr unsigned merge_items = MergeItems;
-};
-
-using default_shape = kernel_shape<9, 2>;
-
+/// Items for each thread of the tile kernel. Odd, so that threads fall on different memory banks.
+inline constexpr unsigned tile_items = 9;
 inline constexpr unsigned tile_threads = 512;
 inline constexpr unsigned merge_threads = 256;
 inline constexpr unsigned max_fan_in = 32;
 
 /// The longest segment that one block can sort.
-inline constexpr unsigned tile_capacity = tile_threads * default_shape::tile_items;
+inline constexpr unsigned tile_capacity = tile_threads * tile_items;
 
 /// How the merge route sorts: a block sorts a whole segment or one run of it, and each pass then
 /// merges `fan_in` runs into one.
 struct merge_plan {
   unsigned whole;  ///< A segment up to this length is not cut into runs.
-  unsigned run;    ///< A multiple of the merge kernel's chunk.
+  unsigned run;    ///< A multiple of 4 * `merge_threads`.
   unsigned fan_in; ///< From 2 to `max_fan_in`.
   unsigned block;  ///< Threads in a block that sorts several short rows.
   unsigned window; ///< Items in a block's share of ragged segments; at most `run`.
+
+  bool heavy; ///< Whether a merging thread takes four items and not two.
 
   __host__ __device__ unsigned passes(std::size_t length) const {
     unsigned count = 0;
@@ -61,20 +56,19 @@ inline merge_plan balance(merge_plan plan, std::size_t longest) {
 /// Much work is bound by throughput, and wants long runs and narrow merges.
 inline merge_plan plan_merge(std::size_t items, std::size_t longest, int multiprocessors) {
   const std::size_t load = items / static_cast<std::size_t>(multiprocessors);
-  merge_plan plan{tile_capacity, 4096, 5, 256, 3584};
-  if (load <= 1024)
-    plan = {2304, 1024, 16, 128, 1024};
-  else if (load <= 4096)
-    plan = {tile_capacity, 4096, 9, 128, 3584};
-  return balance(plan, longest);
+  if (load > 1024)
+    return balance({tile_capacity, 4096, 6, 128, 3584, load > 6144}, longest);
+  const merge_plan short_runs = balance({tile_capacity, 1024, 8, 128, 1024, false}, longest);
+  const merge_plan long_runs = balance({tile_capacity, 2048, 8, 128, 1024, false}, longest);
+  return long_runs.passes(longest) < short_runs.passes(longest) ? long_runs : short_runs;
 }
 
 /// Rows longer than this go to CUB's radix sort, if their keys are numbers.
 inline std::size_t radix_threshold(int key_bits, int multiprocessors) {
   const std::size_t each = key_bits <= 8    ? 256
-                           : key_bits <= 16 ? 2048
-                           : key_bits <= 32 ? 6144
-                                            : 12288;
+                           : key_bits <= 16 ? 2560
+                           : key_bits <= 32 ? 4096
+                                            : 16384;
   return each * static_cast<std::size_t>(multiprocessors);
 }
 

@@ -69,8 +69,19 @@ public:
 
   void *get() const { return memory_; }
 
+  /// Leaves small pooled scratch for a blocking call to free after its wait. Scratch near the
+  /// cache's size is not left, because the pool sheds its excess only during a wait.
+  void free_last(std::size_t bytes) {
+    constexpr std::size_t small = std::size_t(64) << 20;
+    if (source_ != source::pool || !call_.blocking || call_.freed_last != nullptr ||
+        bytes > small || call_.device->scratch_cache < 2 * small)
+      return;
+    call_.freed_last = memory_;
+    source_ = source::elsewhere;
+  }
+
 private:
-  enum class source { caller, pool, heap };
+  enum class source { elsewhere, pool, heap };
 
   template <class... Pieces> static status shortage(const Pieces &...pieces) {
     return {cause::out_of_memory, cudaErrorMemoryAllocation, detail::text(pieces...)};
@@ -96,10 +107,8 @@ private:
     // The pool grows in large steps, so cudaMalloc, which Thrust uses, can succeed where it fails.
     if (code == cudaErrorMemoryAllocation && !call_.capturing) {
       forget(code);
-      if (pool != nullptr) {
-        CUTIDY_TRY(cudaStreamSynchronize(call_.stream));
-        CUTIDY_TRY(cudaMemPoolTrimTo(pool, 0));
-      }
+      if (pool != nullptr)
+        CUTIDY_TRY(call_.device->trim_pool(0));
       code = cudaMalloc(&memory_, bytes);
       if (code == cudaSuccess)
         source_ = source::heap;
@@ -113,7 +122,7 @@ private:
 
   const call &call_;
   void *memory_ = nullptr;
-  source source_ = source::caller;
+  source source_ = source::elsewhere;
 };
 
 template <class Route> status run_two_phase(const call &current, Route &&route) {
@@ -130,6 +139,7 @@ template <class Route> status run_two_phase(const call &current, Route &&route) 
   }
   workspace scratch(current);
   CUTIDY_TRY(scratch.acquire(bytes));
+  scratch.free_last(bytes);
   return to_status(route(scratch.get(), bytes));
 }
 

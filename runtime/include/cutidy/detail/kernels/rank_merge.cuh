@@ -7,6 +7,9 @@
 
 namespace cutidy::detail {
 
+/// Left to itself, ptxas saves registers by making a thread's searches wait for each other.
+inline constexpr unsigned merge_blocks = 4;
+
 template <unsigned Items, class Index, class Order, class Value> struct rank_merger {
   using key = typename Order::item;
   using lifted = typename Order::lifted;
@@ -80,34 +83,47 @@ private:
                                                  Index widest, bool earlier, Order &order) {
     const int top = sizeof(Index) == 4 ? 31 - __clz(int(widest | 1)) : 63 - __clzll(widest | 1);
     for (Index step = widest == 0 ? 0 : Index(1) << top; step > 0; step /= 2) {
+      Index probe[Count];
+      lifted found[Count];
 #pragma unroll
       for (unsigned i = 0; i < Count; ++i) {
-        const Index probe = smaller(low[i] + step, high[i]);
-        const lifted found = order.lift((keys - 1)[probe]);
-        const bool before = order(earlier ? needle[i] : found, earlier ? found : needle[i]);
-        low[i] = before != earlier ? probe : low[i];
+        probe[i] = smaller(low[i] + step, high[i]);
+        found[i] = order.lift((keys - 1)[probe[i]]);
+      }
+#pragma unroll
+      for (unsigned i = 0; i < Count; ++i) {
+        const bool before = order(earlier ? needle[i] : found[i], earlier ? found[i] : needle[i]);
+        low[i] = before != earlier ? probe[i] : low[i];
       }
     }
   }
 
+  /// Small items are all loaded before any is stored, so that the loads overlap.
   template <class T>
   __device__ static void move(T *from, T *to, const unsigned (&local)[Items],
                               const Index (&place)[Items], unsigned last) {
-    const storage_t<T> *__restrict__ source = as_storage(from);
-    storage_t<T> *__restrict__ target = as_storage(to);
+    constexpr unsigned batch = sizeof(T) <= 16 ? Items : 1;
 #pragma unroll
-    for (unsigned i = 0; i < Items; ++i)
-      if (local[i] <= last)
-        target[place[i]] = source[local[i]];
+    for (unsigned first = 0; first < Items; first += batch) {
+      storage_t<T> held[batch];
+#pragma unroll
+      for (unsigned i = 0; i < batch; ++i)
+        held[i] = as_storage(from)[smaller(local[first + i], last)];
+#pragma unroll
+      for (unsigned i = 0; i < batch; ++i)
+        if (local[first + i] <= last)
+          as_storage(to)[place[first + i]] = held[i];
+    }
   }
 };
 
 /// One pass over every row. `passes_left` counts this pass.
 template <unsigned Items, class Index, class Order, class Value>
-__global__ void __launch_bounds__(merge_threads)
+__global__ void __launch_bounds__(merge_threads, merge_blocks)
     merge_row_runs(merge_buffers<typename Order::item, Value> buffers, row_layout rows, Index run,
                    unsigned fan_in, unsigned passes_left, Order order) {
   using merger = rank_merger<Items, Index, Order, Value>;
+  follow_previous_kernel();
   const unsigned chunks = unsigned(divide_up<std::size_t>(rows.width, merger::chunk));
   const segment part = rows.at(blockIdx.x / chunks);
   merger::merge(buffers.before(passes_left, part), buffers.before(passes_left - 1, part),
@@ -118,13 +134,14 @@ __global__ void __launch_bounds__(merge_threads)
 /// that start in its window of items. Such segments are longer than a window, so they can only be
 /// those at its two ends.
 template <unsigned Items, class Index, class Order, class Value, class Offset>
-__global__ void __launch_bounds__(merge_threads)
+__global__ void __launch_bounds__(merge_threads, merge_blocks)
     merge_ragged_runs(merge_buffers<typename Order::item, Value> buffers,
                       ragged_layout<Offset> segments, merge_plan plan, Index run, unsigned pass,
                       Order order) {
   using merger = rank_merger<Items, Index, Order, Value>;
   constexpr std::size_t chunk = merger::chunk;
   const std::size_t window = blockIdx.x * chunk;
+  follow_previous_kernel();
 
   for (segment part = segments.at(segments.find_together(window));;) {
     const unsigned passes = plan.passes(part.length);

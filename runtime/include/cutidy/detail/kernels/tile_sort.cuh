@@ -12,13 +12,24 @@
 
 namespace cutidy::detail {
 
+/// Lets the next pass be launched while this kernel runs, and waits for the kernel before it.
+__device__ inline void follow_previous_kernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+  cudaGridDependencySynchronize();
+#endif
+}
+
 /// The arrays of the merge route. Passes go back and forth between `out` and `spare`.
 template <class Key, class Value> struct merge_buffers {
   columns<Key, Value> in, out, spare;
 
   /// Where a segment must be when `passes` passes are still to come, to end in `out`.
   __device__ columns<Key, Value> before(unsigned passes, const segment &part) const {
-    return passes % 2 == 0 ? out + part.begin : spare + part.packed;
+    const bool is_out = passes % 2 == 0;
+    const columns<Key, Value> base{is_out ? out.keys : spare.keys,
+                                   is_out ? out.values : spare.values};
+    return base + (is_out ? part.begin : part.packed);
   }
 };
 
@@ -178,6 +189,7 @@ template <unsigned Items, class Order, class Value>
 __global__ void __launch_bounds__(tile_threads, 2)
     sort_row_tiles(merge_buffers<typename Order::item, Value> buffers, row_layout rows,
                    unsigned tile_length, std::size_t tiles_per_row, unsigned passes, Order order) {
+  follow_previous_kernel();
   const unsigned members = divide_up(tile_length, Items);
   const unsigned teams = blockDim.x / members;
   const unsigned team = threadIdx.x / members;
@@ -221,6 +233,7 @@ __global__ void __launch_bounds__(tile_threads, 2)
   __shared__ typename scan::TempStorage scan_memory;
   __shared__ unsigned team_ends[tile_threads];
 
+  follow_previous_kernel();
   const std::size_t window = std::size_t(blockIdx.x) * plan.window;
   const auto starts_in_time = [&](std::size_t number) {
     return number < segments.count && segments.packed_offset(number) < window + plan.window;

@@ -6,6 +6,8 @@
 #include "../kernels/rank_merge.cuh"
 #include "../workspace.h"
 
+#include <cub/util_device.cuh>
+
 namespace cutidy::detail {
 
 /// What a route works on. `in` is `out` for a sort in place, and is otherwise only read.
@@ -23,57 +25,68 @@ template <class Order, class Value> struct sort_job {
   }
 };
 
-template <class Shape, class Order, class Value>
+template <unsigned Items, class Order, class Value>
 void launch_tiles(const sort_job<Order, Value> &job,
                   const merge_buffers<typename Order::item, Value> &buffers, row_layout rows,
                   const merge_plan &plan) {
-  constexpr unsigned items = Shape::tile_items;
   const unsigned passes = plan.passes(rows.width);
   const unsigned length = passes == 0 ? unsigned(rows.width) : plan.run;
   const std::size_t per_row = divide_up<std::size_t>(rows.width, length);
-  const unsigned members = divide_up(length, items);
+  const unsigned members = divide_up(length, Items);
   const unsigned threads =
       divide_up(larger(plan.block / members, 1U) * members, warp_size) * warp_size;
   const auto blocks = unsigned(divide_up<std::size_t>(rows.count * per_row, threads / members));
-  const std::size_t shared = tile_sorter<items, Order, Value>::shared_bytes(threads);
-  sort_row_tiles<items, Order, Value>
+  const std::size_t shared = tile_sorter<Items, Order, Value>::shared_bytes(threads);
+  sort_row_tiles<Items, Order, Value>
       <<<blocks, threads, shared, job.stream>>>(buffers, rows, length, per_row, passes, job.order);
 }
 
-template <class Shape, class Order, class Value, class Offset>
+template <unsigned Items, class Order, class Value, class Offset>
 void launch_tiles(const sort_job<Order, Value> &job,
                   const merge_buffers<typename Order::item, Value> &buffers,
                   ragged_layout<Offset> segments, const merge_plan &plan) {
-  constexpr unsigned items = Shape::tile_items;
   const auto blocks = unsigned(divide_up<std::size_t>(segments.items(), plan.window));
-  const std::size_t shared = tile_sorter<items, Order, Value>::shared_bytes(tile_threads);
-  sort_ragged_tiles<items, Order, Value, Offset>
+  const std::size_t shared = tile_sorter<Items, Order, Value>::shared_bytes(tile_threads);
+  sort_ragged_tiles<Items, Order, Value, Offset>
       <<<blocks, tile_threads, shared, job.stream>>>(buffers, segments, plan, job.order);
 }
 
-template <class Shape, class Index, class Order, class Value>
-void launch_pass(const sort_job<Order, Value> &job,
-                 const merge_buffers<typename Order::item, Value> &buffers, row_layout rows,
-                 const merge_plan &plan, Index run, unsigned pass) {
-  constexpr unsigned items = Shape::merge_items;
-  const auto blocks =
-      unsigned(rows.count * divide_up<std::size_t>(rows.width, merge_threads * items));
-  merge_row_runs<items, Index, Order, Value><<<blocks, merge_threads, 0, job.stream>>>(
-      buffers, rows, run, plan.fan_in, plan.passes(rows.width) - pass, job.order);
+/// Launches a merge kernel, early where it was compiled to wait for its predecessor by itself.
+template <class... Parameters, class... Arguments>
+cudaError_t launch_early(void (*kernel)(Parameters...), std::size_t blocks, cudaStream_t stream,
+                         const Arguments &...arguments) {
+  int compiled_for = 0;
+  CUTIDY_TRY_CUDA(cub::PtxVersion(compiled_for));
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t shape{unsigned(blocks), merge_threads, 0,
+                                 stream,           &early,        compiled_for >= 900 ? 1U : 0U};
+  return cudaLaunchKernelEx(&shape, kernel, arguments...);
 }
 
-template <class Shape, class Index, class Order, class Value, class Offset>
-void launch_pass(const sort_job<Order, Value> &job,
-                 const merge_buffers<typename Order::item, Value> &buffers,
-                 ragged_layout<Offset> segments, const merge_plan &plan, Index run, unsigned pass) {
-  constexpr unsigned items = Shape::merge_items;
-  const auto blocks = unsigned(divide_up<std::size_t>(segments.items(), merge_threads * items));
-  merge_ragged_runs<items, Index, Order, Value, Offset>
-      <<<blocks, merge_threads, 0, job.stream>>>(buffers, segments, plan, run, pass, job.order);
+template <unsigned Items, class Index, class Order, class Value>
+cudaError_t launch_pass(const sort_job<Order, Value> &job,
+                        const merge_buffers<typename Order::item, Value> &buffers, row_layout rows,
+                        const merge_plan &plan, Index run, unsigned pass) {
+  return detail::launch_early(
+      merge_row_runs<Items, Index, Order, Value>,
+      rows.count * divide_up(rows.width, std::size_t(merge_threads) * Items), job.stream, buffers,
+      rows, run, plan.fan_in, plan.passes(rows.width) - pass, job.order);
+}
+
+template <unsigned Items, class Index, class Order, class Value, class Offset>
+cudaError_t launch_pass(const sort_job<Order, Value> &job,
+                        const merge_buffers<typename Order::item, Value> &buffers,
+                        ragged_layout<Offset> segments, const merge_plan &plan, Index run,
+                        unsigned pass) {
+  return detail::launch_early(merge_ragged_runs<Items, Index, Order, Value, Offset>,
+                              divide_up(segments.items(), std::size_t(merge_threads) * Items),
+                              job.stream, buffers, segments, plan, run, pass, job.order);
 }
 
 /// No segment of `layout` is longer than `longest`.
-template <class Shape = default_shape, class Order, class Value, class Layout>
+template <unsigned TileItems = tile_items, class Order, class Value, class Layout>
 cudaError_t merge_route(void *temp, std::size_t &bytes, const sort_job<Order, Value> &job,
                         Layout layout, std::size_t longest, const merge_plan &plan) {
   using key = typename Order::item;
@@ -86,15 +99,16 @@ cudaError_t merge_route(void *temp, std::size_t &bytes, const sort_job<Order, Va
     return cudaSuccess;
   }
 
-  launch_tiles<Shape>(job, buffers, layout, plan);
+  launch_tiles<TileItems>(job, buffers, layout, plan);
   CUTIDY_TRY_CUDA(cudaGetLastError());
   std::size_t run = plan.run;
   for (unsigned pass = 0; pass < passes; ++pass, run *= plan.fan_in) {
-    if (longest <= largest_narrow_count)
-      launch_pass<Shape>(job, buffers, layout, plan, std::uint32_t(run), pass);
+    if (longest > largest_narrow_count)
+      CUTIDY_TRY_CUDA(launch_pass<2>(job, buffers, layout, plan, std::uint64_t(run), pass));
+    else if (plan.heavy)
+      CUTIDY_TRY_CUDA(launch_pass<4>(job, buffers, layout, plan, std::uint32_t(run), pass));
     else
-      launch_pass<Shape>(job, buffers, layout, plan, std::uint64_t(run), pass);
-    CUTIDY_TRY_CUDA(cudaGetLastError());
+      CUTIDY_TRY_CUDA(launch_pass<2>(job, buffers, layout, plan, std::uint32_t(run), pass));
   }
   return cudaSuccess;
 }
