@@ -7,7 +7,6 @@
 #include "../items.cuh"
 #include "../layout.cuh"
 
-#include <cub/block/block_merge_sort.cuh>
 #include <cub/block/block_scan.cuh>
 
 namespace cutidy::detail {
@@ -117,9 +116,16 @@ private:
       const unsigned begin = (tile.member & ~(2 * width - 1)) * Items;
       const unsigned middle = smaller(tile.length, begin + width * Items);
       const unsigned end = smaller(tile.length, middle + width * Items);
-      unsigned left = begin + cub::MergePath(keys + begin, keys + middle, int(middle - begin),
-                                             int(end - middle), int(first - begin), order);
-      unsigned right = middle + first - left;
+      // Merge path: split the items before this thread's share between the two halves.
+      const unsigned sum = middle + first;
+      unsigned left = larger(begin + end, sum) - end;
+      for (unsigned limit = smaller(first, middle); left < limit;) {
+        const unsigned probe = (left + limit) / 2;
+        const bool too_far = order(keys[sum - 1 - probe], keys[probe]);
+        left = too_far ? left : probe + 1;
+        limit = too_far ? probe : limit;
+      }
+      unsigned right = sum - left;
       lifted left_key = keys[left], right_key = keys[right];
 #pragma unroll
       for (unsigned i = 0; i < Items; ++i) {
