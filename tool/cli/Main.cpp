@@ -44,11 +44,7 @@ int dispatch(ArrayRef<std::string> Args) {
 
 int main(int Argc, char **Argv) {
   int Code = dispatch(std::vector<std::string>(Argv + 1, Argv + Argc));
-  // A report that did not arrive must not pass for a clean one.
-  outs().flush();
-  if (std::error_code Problem = outs().error()) {
-    outs().clear_error();
-    return fail(failure("cannot write to standard output: " + Problem.message()));
-  }
+  if (Error Problem = flushStandardOutput())
+    return fail(std::move(Problem));
   return Code;
 }

@@ -32,8 +32,8 @@ static bool isStandardOutput(StringRef Path) { return Path.empty() || Path == "-
 Error writeOutputFile(StringRef Path, StringRef Contents) {
   if (!isStandardOutput(Path))
     return writeAtomically(Path, Contents);
-  (outs() << Contents).flush();
-  return Error::success();
+  outs() << Contents;
+  return flushStandardOutput();
 }
 
 static Error checkOutputPath(StringRef Path) {

@@ -257,7 +257,9 @@ private:
 Expected<SettingsFile> parseSettings(StringRef Text, StringRef Name) {
   if (Text.contains('\0'))
     return failure(Name + ": this is not a text file");
-  return Parser(Text, Name).run();
+  // LLVM's scanner misses an open quote on a last line that has no ending.
+  std::string Ended = Text.str() + "\n";
+  return Parser(Ended, Name).run();
 }
 
 Expected<SettingsFile> readSettings(StringRef Path) {
