@@ -18,9 +18,23 @@ static std::string readable(StringRef Line) {
 }
 
 std::string codeKey(StringRef Line) {
-  // Other bytes stand in comments and strings, and change with the file's encoding.
   std::string Key;
-  copy_if(Line, std::back_inserter(Key), [](char Byte) { return Byte != ' ' && isPrint(Byte); });
+  char OpenQuote = 0;
+  bool Escaped = false;
+  while (!Line.empty() && (OpenQuote || !Line.starts_with("//"))) {
+    if (!OpenQuote && Line.consume_front("/*")) {
+      Line = Line.split("*/").second;
+      continue;
+    }
+    char Byte = Line.front();
+    Line = Line.drop_front();
+    if (!Escaped && (OpenQuote ? Byte == OpenQuote : Byte == '"' || Byte == '\''))
+      OpenQuote = OpenQuote ? 0 : Byte;
+    Escaped = !Escaped && Byte == '\\';
+    // Bytes past ASCII change with the file's encoding.
+    if (Byte != ' ' && isPrint(Byte))
+      Key += Byte;
+  }
   return Key;
 }
 

@@ -8,7 +8,7 @@
 
 namespace cutidy {
 
-/// A line of code without its white space, which formatting leaves the same.
+/// A line of code without its white space and comments.
 std::string codeKey(llvm::StringRef Line);
 
 class Baseline {

@@ -257,6 +257,16 @@ private:
 Expected<SettingsFile> parseSettings(StringRef Text, StringRef Name) {
   if (Text.contains('\0'))
     return failure(Name + ": this is not a text file");
+  // YAML forbids this, and LLVM's scanner would join such a line to the one before.
+  unsigned Number = 1;
+  for (StringRef Line : split(Text, '\n')) {
+    StringRef Content = Line.ltrim();
+    if (!Content.empty() && !Content.starts_with('#') &&
+        Line.drop_back(Content.size()).contains('\t'))
+      return failure(Name + ":" + Twine(Number) +
+                     ":1: indent with spaces; YAML does not allow tabs");
+    ++Number;
+  }
   // LLVM's scanner misses an open quote on a last line that has no ending.
   std::string Ended = Text.str() + "\n";
   return Parser(Ended, Name).run();

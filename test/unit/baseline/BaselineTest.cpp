@@ -118,6 +118,11 @@ TEST_P(BaselineProperty, DamageGivesAnErrorOrABaselineThatReadsBack) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, BaselineProperty, testing::Range(0U, 50U));
 
+TEST(Baseline, CommentsAreNoPartOfTheCode) {
+  EXPECT_EQ(codeKey("\tf(a, /* it's */ b); // \"why"), "f(a,b);");
+  EXPECT_EQ(codeKey(R"(f("\"//", '"', "\\"); /* open)"), R"(f("\"//",'"',"\\");)");
+}
+
 TEST(Baseline, OneKeptOutsideTheProjectTakesTheRootFromItsReader) {
   std::string Text = Project("/old", {"bad"}).accept("/tmp/b.json");
   Project New("/new", {"bad"});

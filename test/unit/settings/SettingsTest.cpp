@@ -86,7 +86,7 @@ TEST(Settings, ReadsFilesAsEditorsSaveThem) {
        Names{"\xEF\xBB\xBF"
              "Checks: >\r\n  -*,\r\n  cuda-api-unchecked\r\n",
              "# caf\xE9 \xD6\xD0\xCE\xC4\n---\nChecks:\t'-*, cuda-api-unchecked'\t# why\n...\n",
-             "Version: 1\nChecks:\n\t- -*\n\t- cuda-api-unchecked", Utf16}) {
+             "Version: 1\nChecks:\n  - -*\n\t# why\n  - cuda-api-unchecked", Utf16}) {
     ScratchFolder Dir;
     Dir.write(".cutidy.yaml", Text);
     EXPECT_EQ(resolve(Dir, "a.cu").EnabledChecks, Names{"cuda-api-unchecked"}) << Text;
@@ -121,6 +121,7 @@ TEST(Settings, RefusesWhatItCannotUse) {
       {"Exclude:\n  - *.cu", "in quotes"},
       {"Exclude: ../a", "'..'"},
       {"Exclude: a\nExclude: b", "twice"},
+      {"Exclude:\n\t- a", "s:2:1: indent with spaces"},
       {"- a", "'Key: value'"},
       {"Exclude: 'open", "s:1:"},
       {std::string("a\0b", 3), "not a text file"},
