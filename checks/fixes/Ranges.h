@@ -18,6 +18,7 @@ using llvm::for_each;
 using llvm::is_contained;
 using llvm::max_element;
 using llvm::none_of;
+using llvm::zip;
 // NOLINTEND(misc-unused-using-decls)
 
 } // namespace cutidy
