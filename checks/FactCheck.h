@@ -36,24 +36,30 @@ private:
   struct Report {
     Diagnosis Says;
     Paths Needed;
-    const Path *On;
+    unsigned OnPath;
+  };
+
+  struct Finding {
+    Diagnosis Says;
+    clang::SourceLocation Site; ///< Of the fact that led to it.
+    unsigned Kind;
   };
 
   void checkUnit() final;
   void beginFact(const Fact &F, llvm::ArrayRef<Path> Paths) final;
-  void beginPath(const Path &P) final { CurrentPath = &P; }
+  void beginPath(unsigned Index) final { CurrentPath = Index; }
   void endFact() final;
   void accept(Diagnosis D);
 
   const Fact *Current = nullptr;
   llvm::ArrayRef<Path> CurrentPaths;
-  const Path *CurrentPath = nullptr;
+  unsigned CurrentPath = 0;
   std::vector<Report> Reports;
 
-  llvm::MapVector<clang::SourceLocation, Diagnosis> Findings;
-  llvm::DenseMap<clang::SourceLocation, unsigned> FaultlessKinds, FaultyKinds;
+  llvm::MapVector<clang::SourceLocation, Finding> Findings;
+  llvm::DenseMap<clang::SourceLocation, unsigned> FaultlessKinds;
   llvm::DenseSet<clang::SourceLocation> Unfixable;
-  bool Analyzed = false;
+  std::shared_ptr<Store> Values;
 };
 
 } // namespace cutidy

@@ -27,6 +27,7 @@ struct Argument {
   clang::QualType Type; ///< Without any reference.
   /// A scalar's value, also when it is passed by reference; a record's or an array's address.
   Value Is;
+  Value Address; ///< Of what is passed by reference.
 };
 
 /// `<<<...>>>`, cudaLaunchKernel, cudaLaunchCooperativeKernel or cudaLaunchKernelEx.
@@ -115,8 +116,11 @@ class FactListener {
 public:
   virtual ~FactListener() = default;
 
+  /// Whether to hear Loss facts, which cost a search of memory.
+  virtual bool wantsLosses() const { return false; }
+
   virtual void beginFact(const Fact &F, llvm::ArrayRef<Path> Paths) {}
-  virtual void beginPath(const Path &P) {}
+  virtual void beginPath(unsigned Index) {}
   virtual void endFact() {}
 
   virtual void onLaunch(const Launch &F, const Path &P) {}

@@ -60,6 +60,9 @@ public:
   /// Notes that say where a pointer or a number came from, oldest first.
   std::vector<Remark> history(const Value &V) const;
 
+  /// Whether one plain branch, and nothing else, sets this path apart from the others.
+  bool standsApartFrom(llvm::ArrayRef<Path> All) const;
+
   const State &state() const { return *Now; }
 
 private:

@@ -52,7 +52,7 @@ struct Atom : llvm::FoldingSetNode {
   };
 
   Kind Op = Symbol;
-  unsigned Id = 0;
+  unsigned Id = 0, Depth = 0;
   llvm::ArrayRef<const Term *> Operands;
   Interval Bounds;             ///< Holds on every path.
   const Term *Alone = nullptr; ///< This atom as a term.
@@ -123,6 +123,7 @@ private:
   const Term *intern(int64_t Constant, llvm::ArrayRef<Term::Part> Parts);
   Atom *atom(Atom::Kind Op, llvm::ArrayRef<uint64_t> Key, llvm::ArrayRef<const Term *> Operands,
              Interval Bounds);
+  const Term *operation(Atom::Kind Op, llvm::ArrayRef<const Term *> Operands, Interval Bounds = {});
   const Term *product(const Atom *A, const Atom *B);
 
   llvm::BumpPtrAllocator Arena;

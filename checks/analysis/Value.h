@@ -48,6 +48,7 @@ struct Step {
   const clang::FunctionDecl *Callee = nullptr;
   llvm::StringRef Text;
   const Step *Earlier = nullptr;
+  std::optional<int64_t> Number; ///< The constant that was stored, passed or returned.
 };
 
 struct Object;
@@ -70,6 +71,8 @@ struct Value {
   const Step *History = nullptr;
   /// For an address: the variable or member that it names. Otherwise: the one it was read from.
   const clang::ValueDecl *Place = nullptr;
+  /// For a pointer: the variable or member that it points at, if it was made with `&`.
+  const clang::ValueDecl *PointsAt = nullptr;
   /// For an integer: the operand type of a `sizeof` that went into it.
   const clang::Type *SizeOf = nullptr;
 

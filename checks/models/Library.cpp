@@ -64,7 +64,11 @@ Library libraryOf(QualType Type) {
 StringRef plainName(const NamedDecl *D) {
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(D))
     D = Constructor->getParent();
-  return D->getIdentifier() ? D->getName() : "";
+  StringRef Name = D->getIdentifier() ? D->getName() : "";
+  // Macros add these suffixes when the default stream is per-thread.
+  if (Name.starts_with("cuda") && !Name.consume_back("_ptds"))
+    Name.consume_back("_ptsz");
+  return Name;
 }
 
 StringRef className(QualType Type) {

@@ -1,0 +1,193 @@
+#include "checks/analysis/Interpreter.h"
+#include "checks/analysis/Merge.h"
+#include "clang/AST/ASTLambda.h"
+
+using namespace clang;
+
+namespace cutidy {
+
+static constexpr unsigned MaxCallDepth = 16;
+// A function may take steps in proportion to its own size, and a share for what it calls. The
+// share shrinks once the unit has used up its allowance, so that no file costs unbounded time.
+static constexpr size_t StepsPerElement = 32, FullShare = 400'000, SmallShare = 5'000,
+                        UnitAllowance = 3'000'000;
+
+FunctionPlan *Interpreter::planOf(const FunctionDecl *Definition) {
+  auto [Entry, IsNew] = Plans.try_emplace(Definition);
+  if (IsNew)
+    Entry->second = FunctionPlan::of(Definition, Values);
+  return Entry->second.get();
+}
+
+const FunctionPlan *Interpreter::planIfEntered(const FunctionDecl *Definition) const {
+  auto Entry = Plans.find(Definition);
+  return Entry == Plans.end() ? nullptr : Entry->second.get();
+}
+
+const FunctionDecl *Interpreter::definitionToEnter(const FunctionDecl *Callee) {
+  const FunctionDecl *Definition = nullptr;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  if (!Callee->getBody(Definition) || Definition->isInvalidDecl() || Definition->isTemplated() ||
+      isDeviceOnly(Definition) || (Method && Method->isLambdaStaticInvoker()) ||
+      Top->Depth >= MaxCallDepth || Steps > Budget)
+    return nullptr;
+  for (const Frame *Active = Top; Active; Active = Active->Caller)
+    if (Active->Function == Definition)
+      return nullptr;
+  return planOf(Definition) ? Definition : nullptr;
+}
+
+State Interpreter::snapshot(const State &S) {
+  return {S.Objects, S.Constraints, {}, S.Queued, S.Guesses, S.Epoch, S.Failed};
+}
+
+bool Interpreter::isDoubtful(const State &S) const {
+  for (const Guess *G = CalledFromElsewhere ? S.Guesses : nullptr; G; G = G->Earlier)
+    if (G->Is == Guess::Flag || G->Is == Guess::Blurred)
+      return true;
+  return false;
+}
+
+namespace {
+struct Dispatcher {
+  FactListener &To;
+  const Path &On;
+
+  void operator()(const Launch &F) const { To.onLaunch(F, On); }
+  void operator()(const LibraryCall &F) const { To.onLibraryCall(F, On); }
+  void operator()(const Copy &F) const { To.onCopy(F, On); }
+  void operator()(const Allocation &F) const { To.onAllocation(F, On); }
+  void operator()(const Release &F) const { To.onRelease(F, On); }
+  void operator()(const Access &F) const { To.onAccess(F, On); }
+  void operator()(const Assignment &F) const { To.onAssignment(F, On); }
+  void operator()(const Loss &F) const { To.onLoss(F, On); }
+  void operator()(const UnreadLaunchError &F) const { To.onUnreadLaunchError(F, On); }
+};
+} // namespace
+
+void Interpreter::tell(const States &Paths) {
+  SmallVector<Path, 4> All;
+  for (const State &S : Paths)
+    All.emplace_back(Values, S);
+  auto Base = [](PostedFact &P) -> Fact & {
+    return std::visit([](Fact &F) -> Fact & { return F; }, P.Is);
+  };
+  for (PostedFact &P : Posted)
+    Base(P).Kind = 1U << P.Is.index();
+
+  for (auto First = Posted.begin(); First != Posted.end();) {
+    Fact Shared = Base(*First);
+    auto Last = std::stable_partition(First, Posted.end(), [&](PostedFact &P) {
+      return Base(P).Kind == Shared.Kind && Base(P).Site == Shared.Site;
+    });
+    for (FactListener *Listener : Listeners) {
+      Listener->beginFact(Shared, All);
+      for (PostedFact &P : llvm::make_range(First, Last)) {
+        Listener->beginPath(P.OnPath);
+        std::visit(Dispatcher{*Listener, Path(Values, P.Then)}, P.Is);
+      }
+      Listener->endFact();
+    }
+    First = Last;
+  }
+  Posted.clear();
+}
+
+void Interpreter::step(States &Paths, PathStep Apply) {
+  ++Steps;
+  Values.advance();
+  SmallVector<std::optional<Invocation>, 0> Calls;
+  for (auto [Index, S] : enumerate(Paths)) {
+    CurrentPath = Index;
+    if (std::optional<Invocation> Next = Apply(S)) {
+      Calls.resize(Paths.size());
+      Calls[Index] = std::move(Next);
+    }
+  }
+  if (!Posted.empty())
+    tell(Paths);
+  if (Calls.empty())
+    return;
+
+  States After;
+  llvm::MapVector<const FunctionDecl *, std::pair<States, SmallVector<Invocation, 2>>> ByCallee;
+  for (auto [S, Next] : zip(Paths, Calls)) {
+    if (!Next) {
+      After.push_back(std::move(S));
+      continue;
+    }
+    auto &[Callers, Passed] = ByCallee[Next->Definition];
+    Callers.push_back(std::move(S));
+    Passed.push_back(std::move(*Next));
+  }
+  for (auto &[Definition, Group] : ByCallee) {
+    enter(Group.first, Group.second);
+    append_range(After, llvm::make_range(std::make_move_iterator(Group.first.begin()),
+                                         std::make_move_iterator(Group.first.end())));
+  }
+  Paths = std::move(After);
+}
+
+void Interpreter::enter(States &Paths, ArrayRef<Invocation> Calls) {
+  const Invocation &First = Calls.front();
+  Frame Callee{First.Definition,
+               planOf(First.Definition),
+               Values.keep(CallStack{First.Definition, First.Site, Top ? Top->Stack : nullptr}),
+               Top,
+               ++Frames,
+               Top ? Top->Depth + 1 : 1,
+               First.GivesResult ? First.Site : nullptr};
+  if (isLambdaCallOperator(First.Definition))
+    cast<CXXMethodDecl>(First.Definition)
+        ->getParent()
+        ->getCaptureFields(Callee.Captures, Callee.CapturedThis);
+  Top = &Callee;
+  for (auto [S, Passed] : zip(Paths, Calls))
+    bindParameters(S, Passed);
+
+  Region Body;
+  const CFGBlock &Entry = Callee.Plan->graph().getEntry();
+  Body.Pending[0] = {&Entry, std::move(Paths)};
+  runRegion(Body);
+  Paths = std::move(Body.Again);
+  for (State &S : Paths) {
+    dropOperands(S);
+    for (const Object *Local : Callee.Locals)
+      Values.erase(S, Local);
+  }
+  Top = Callee.Caller;
+  mergeAtJoin(Values, Paths);
+}
+
+Interpreter::Outcome Interpreter::analyze(const Root &Start) {
+  const FunctionPlan *Plan = planOf(Start.Function);
+  if (!Plan)
+    return {};
+  Listeners = Start.Listeners;
+  WantsLosses = any_of(Listeners, [](const FactListener *L) { return L->wantsLosses(); });
+  CalledFromElsewhere = !Start.Arguments.empty();
+  Steps = 0;
+  Budget = StepsPerElement * Plan->size() + (StepsInUnit < UnitAllowance ? FullShare : SmallShare);
+  Values.advance();
+
+  QualType AnyAddress = Values.AST.VoidPtrTy;
+  Invocation Passed{Start.Function};
+  Passed.This = Values.unknown(AnyAddress, 't');
+  Passed.ResultSlot = Values.unknown(AnyAddress, 'r');
+  for (auto [Index, Parameter] : enumerate(Start.Function->parameters())) {
+    QualType Type = Parameter->getType();
+    bool Given = Index < Start.Arguments.size() && Start.Arguments[Index].Is != Value::Unknown;
+    Passed.Arguments.push_back(
+        Given ? Start.Arguments[Index]
+              : Values.unknown(isAggregateType(Type) ? AnyAddress : Type, Store::key(Parameter)));
+  }
+
+  Outcome Result{States(1), Passed.Arguments};
+  Result.Exits[0].Epoch = Start.Function->isMain() ? 0 : Values.now();
+  enter(Result.Exits, Passed);
+  Result.OverBudget = Steps > Budget;
+  StepsInUnit += Steps;
+  return Result;
+}
+
+} // namespace cutidy

@@ -1,0 +1,141 @@
+// What the store needs to know about types.
+
+#include "checks/analysis/Store.h"
+#include "clang/AST/RecordLayout.h"
+
+using namespace clang;
+
+namespace cutidy {
+
+static constexpr size_t MaxLeaves = 64, MaxArrayLeaves = 8;
+
+bool isAddressType(QualType Type) {
+  return Type->isPointerType() || Type->isReferenceType() || Type->isNullPtrType();
+}
+
+bool isAggregateType(QualType Type) { return Type->isRecordType() || Type->isArrayType(); }
+
+static bool hasLayout(const RecordDecl *Record) {
+  Record = Record->getDefinition();
+  return Record && !Record->isInvalidDecl() && Record->isCompleteDefinition() &&
+         !Record->isDependentType();
+}
+
+int64_t Store::sizeOf(QualType Type) const {
+  if (Type.isNull() || Type->isDependentType() || Type->containsErrors() ||
+      Type->isIncompleteType() || Type->isFunctionType() || Type->isPlaceholderType() ||
+      Type->isUndeducedType() || !Type->isConstantSizeType())
+    return 0;
+  if (const RecordDecl *Record = AST.getBaseElementType(Type)->getAsRecordDecl())
+    if (!hasLayout(Record))
+      return 0;
+  return AST.getTypeSizeInChars(Type).getQuantity();
+}
+
+int64_t Store::offsetOf(const FieldDecl *Field) const {
+  return hasLayout(Field->getParent()) ? AST.getFieldOffset(Field) / 8 : 0;
+}
+
+int64_t Store::offsetOfBase(const CXXRecordDecl *Class, QualType Base) const {
+  if (!hasLayout(Class) || !sizeOf(Base))
+    return 0;
+  return AST.getASTRecordLayout(Class).getBaseClassOffset(Base->getAsCXXRecordDecl()).getQuantity();
+}
+
+Interval Store::boundsOf(QualType Type) const {
+  if (Type->isBooleanType())
+    return {0, 1};
+  if (!Type->isIntegralOrEnumerationType() || Type->isIncompleteType())
+    return {};
+  unsigned Bits = AST.getIntWidth(Type);
+  if (Type->isSignedIntegerOrEnumerationType())
+    return Bits >= 64 ? Interval() : Interval{llvm::minIntN(Bits), llvm::maxIntN(Bits)};
+  return {0, Bits >= 63 ? INT64_MAX : static_cast<int64_t>(llvm::maxUIntN(Bits))};
+}
+
+Value Store::addressOfMember(const Value &Record, const FieldDecl *Field) {
+  // Bit-fields share bytes, which cells cannot express.
+  if (Field->isBitField() || !hasLayout(Field->getParent()))
+    return {};
+  Value Address = offsetBy(Record, offsetOf(Field));
+  Address.Place = Address.PointsAt = Field;
+  return Address;
+}
+
+void Store::collectLeaves(QualType Type, Leaf At, std::vector<Leaf> &Found) {
+  if (Found.size() >= MaxLeaves || !sizeOf(Type))
+    return;
+  if (isAddressType(Type) || Type->isIntegralOrEnumerationType()) {
+    At.Type = Type->isReferenceType() ? AST.getPointerType(Type.getNonReferenceType()) : Type;
+    Found.push_back(At);
+  } else if (const ConstantArrayType *Array = AST.getAsConstantArrayType(Type)) {
+    if (Array->getZExtSize() > MaxArrayLeaves)
+      return;
+    for (uint64_t I = 0; I < Array->getZExtSize();
+         ++I, At.Offset += sizeOf(Array->getElementType()))
+      collectLeaves(Array->getElementType(), At, Found);
+  } else if (const RecordDecl *Record = Type->getAsRecordDecl(); Record && !Record->isUnion()) {
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
+      for (const CXXBaseSpecifier &Base : Class->bases())
+        if (!Base.isVirtual() && sizeOf(Base.getType())) {
+          Leaf Inner = At;
+          Inner.Offset += offsetOfBase(Class, Base.getType());
+          collectLeaves(Base.getType(), Inner, Found);
+        }
+    for (const FieldDecl *Field : Record->fields())
+      if (!Field->isBitField()) {
+        Leaf Inner = At;
+        Inner.Offset += offsetOf(Field);
+        Inner.Members.push_back(Field);
+        collectLeaves(Field->getType(), Inner, Found);
+      }
+  }
+}
+
+ArrayRef<Store::Leaf> Store::leavesOf(QualType Type) {
+  auto [Entry, IsNew] = Leaves.try_emplace(Type.getCanonicalType().getTypePtr());
+  if (IsNew)
+    collectLeaves(Type, {0}, Entry->second);
+  return Entry->second;
+}
+
+void Store::collectConstants(const APValue &Constant, QualType Type, int64_t Offset,
+                             const Step *Origin, SmallVectorImpl<Cell> &Cells) {
+  if (Cells.size() >= MaxLeaves || !sizeOf(Type))
+    return;
+  Value Held;
+  if (Constant.isInt()) {
+    Held = number(Constant.getInt());
+    Step Set = *Origin;
+    if (Offset == 0 && cast<VarDecl>(Origin->Place)->getType()->isScalarType())
+      Set.Number = Constant.getInt().tryExtValue();
+    Held.History = keep(Set);
+  } else if (Constant.isLValue() && Constant.isNullPointer()) {
+    Held = Value::null();
+  } else if (Constant.isArray()) {
+    QualType Element = AST.getAsArrayType(Type)->getElementType();
+    for (unsigned I = 0; I < std::min<size_t>(Constant.getArrayInitializedElts(), MaxLeaves); ++I)
+      collectConstants(Constant.getArrayInitializedElt(I), Element, Offset + I * sizeOf(Element),
+                       Origin, Cells);
+  } else if (Constant.isStruct()) {
+    for (const FieldDecl *Field : Type->getAsRecordDecl()->fields())
+      if (!Field->isBitField() && !Field->isMutable())
+        collectConstants(Constant.getStructField(Field->getFieldIndex()), Field->getType(),
+                         Offset + offsetOf(Field), Origin, Cells);
+  }
+  if (Held.Is != Value::Unknown)
+    Cells.push_back({Cell::Holds, 0, Terms.constant(Offset), sizeOf(Type), nullptr, Type, Held});
+}
+
+void Store::setInitial(const Object *Global, const APValue *Constant) {
+  SmallVector<Cell> Cells;
+  if (Constant) {
+    Step Origin{Step::Stored, Global->Variable->getLocation(), Global->Variable};
+    collectConstants(*Constant, Global->Type, 0, &Origin, Cells);
+  } else {
+    Cells.push_back({Cell::Zeroed, 0, Terms.constant(0), Cell::Endless});
+  }
+  InitialCells[Global] = keepCells(Cells);
+}
+
+} // namespace cutidy

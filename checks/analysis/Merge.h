@@ -1,0 +1,26 @@
+// Keeps the number of paths small by merging those whose differences matter least.
+
+#pragma once
+
+#include "checks/analysis/Store.h"
+
+namespace cutidy {
+
+void addGuess(Store &Values, State &S, Guess::Kind Is, int64_t Tested = 0);
+
+/// Merges the paths that meet at one point down to a few.
+void mergeAtJoin(Store &Values, States &Paths);
+
+/// Makes `Into` cover `Other` too. For paths that went round one loop.
+void mergeIterations(Store &Values, State &Into, const State &Other);
+
+enum class Widening {
+  Numbers, ///< Pointers stay exact, so that a fault on the second time round is seen.
+  Everything
+};
+
+/// Makes `Next`, the state at a loop's head, cover the iterations to come, from how it differs from
+/// `Previous`. Returns false if `Previous` already covered it.
+bool widen(Store &Values, State &Next, const State &Previous, Widening What);
+
+} // namespace cutidy

@@ -1,0 +1,137 @@
+// The model of memory and numbers: reading, writing and forgetting objects, and bounding integers.
+
+#pragma once
+
+#include "checks/analysis/Facts.h"
+#include "checks/analysis/State.h"
+#include "clang/AST/ASTContext.h"
+#include "llvm/ADT/SetVector.h"
+#include <deque>
+
+namespace cutidy {
+
+/// Unknowns and objects are named by the moment that makes them, not numbered one by one. All
+/// paths take each step together, so they agree on those names and can be merged later.
+class Store {
+public:
+  using Key = std::tuple<uint64_t, uint64_t, uint64_t>;
+  static uint64_t key(const void *Pointer) { return reinterpret_cast<uintptr_t>(Pointer); }
+
+  explicit Store(clang::ASTContext &AST) : AST(AST) {}
+
+  clang::ASTContext &AST;
+  TermPool Terms;
+
+  unsigned now() const { return Now; }
+  void advance() { ++Now; }
+  template <typename T> const T *keep(const T &Made) { return new (Arena) T(Made); }
+  /// One copy for all the paths that queue this work on this memory in this step.
+  const QueuedWork *keepOnce(const Object *Written, const QueuedWork &Work);
+  const PastCall *remember(const LibraryCall &C, State Then);
+  llvm::StringRef keepText(llvm::StringRef Text) { return Text.copy(Arena); }
+
+  // Types.
+  /// Zero if it has none.
+  int64_t sizeOf(clang::QualType Type) const;
+  int64_t offsetOf(const clang::FieldDecl *Field) const;
+  int64_t offsetOfBase(const clang::CXXRecordDecl *Class, clang::QualType Base) const;
+  Interval boundsOf(clang::QualType Type) const;
+  struct Leaf {
+    int64_t Offset;
+    clang::QualType Type;
+    llvm::SmallVector<const clang::FieldDecl *, 2> Members;
+  };
+  /// The integers and pointers that make up a type, up to a limit.
+  llvm::ArrayRef<Leaf> leavesOf(clang::QualType Type);
+
+  // Values.
+  Value number(int64_t N) { return Value::integer(Terms.constant(N)); }
+  Value number(const llvm::APSInt &N);
+  Value startOf(const Object *Target) { return Value::pointer(Target, Terms.constant(0)); }
+  Value offsetBy(Value Pointer, const Term *Bytes);
+  Value offsetBy(const Value &Pointer, int64_t Bytes);
+  Value addressOfMember(const Value &Record, const clang::FieldDecl *Field);
+  Value unknown(clang::QualType Type, Key Name);
+  /// A new unknown. Salt tells apart those that one step makes.
+  Value unknown(clang::QualType Type, uint64_t Salt = 0) { return unknown(Type, {0, Now, Salt}); }
+  Value zeroOf(clang::QualType Type);
+  /// 1 for a number other than zero or a pointer other than null, else 0.
+  const Term *truthOf(const Value &V);
+
+  // Objects.
+  /// Makes the object from `Model` the first time that the name is used.
+  const Object *object(Key Name, llvm::function_ref<Object()> Model);
+  const Object *object(Key Name, const Object &Model) {
+    return object(Name, [&] { return Model; });
+  }
+  const Object *objectById(unsigned Id) const { return &Objects[Id]; }
+  /// What a global holds when the program begins.
+  void setInitial(const Object *Global, const clang::APValue *Constant);
+  Contents contents(const State &S, const Object *Target);
+  void setContents(State &S, const Object *Target, Contents Changed);
+  void erase(State &S, const Object *Target);
+  template <typename Change> void update(State &S, const Value &Pointer, Change Apply) {
+    if (!Pointer.isPointer())
+      return;
+    Contents Changed = contents(S, Pointer.Target);
+    Apply(Changed);
+    setContents(S, Pointer.Target, Changed);
+  }
+  Memory memory(const State &S, const Value &Pointer);
+  /// Takes the memory to be in this space, if nothing is known about it yet.
+  void learn(State &S, const Value &Pointer, Space Where, const Step &Evidence);
+
+  // Reading and writing.
+  Value read(const State &S, const Value &Address, clang::QualType Type);
+  void write(State &S, const Value &Address, clang::QualType Type, const Value &V);
+  void fill(State &S, const Value &Address, int64_t Size, Cell::Kind With);
+  void copy(State &S, const Value &To, const Value &From, clang::QualType Type);
+  /// Copies the pointers among some bytes; the rest becomes unknown.
+  void copyBytes(State &S, const Value &To, const Value &From, int64_t Size);
+  llvm::SmallVector<Value, 4> pointersAt(const State &S, const Value &Address, int64_t Size);
+  /// Forgets these bytes and all that they lead to.
+  void forgetReachable(State &S, const Value &Address, int64_t Size, bool Escape);
+  void escape(State &S, const Value &Pointer);
+  bool isReferenced(const State &S, const Object *Target,
+                    llvm::function_ref<bool(const Object *, const Cell &)> Counts);
+  llvm::ArrayRef<Cell> keepCells(llvm::ArrayRef<Cell> Cells) { return Cells.copy(Arena); }
+  void noteHolder(const Value &Held, const Object *Holder);
+  /// Where the limit that cudaFuncSetAttribute gives a kernel is kept.
+  Value sharedMemoryLimitOf(const clang::FunctionDecl *Kernel);
+
+  // Numbers.
+  Interval range(const State &S, const Term *T);
+  /// False if the path cannot have the term in that interval.
+  bool assume(State &S, const Term *T, Interval Within);
+  void setConstraint(State &S, const Term *Core, std::optional<Interval> Within);
+
+private:
+  Interval rangeOfAtom(const State &S, const Atom &A);
+  bool isExposed(const Object *Target, const Contents &Now) const;
+  bool mayOverlap(const State &S, const Cell &C, const Value &Address, int64_t Size, bool Scalar);
+  void place(State &S, const Value &Address, Cell Added);
+  void collectLeaves(clang::QualType Type, Leaf At, std::vector<Leaf> &Found);
+  void collectConstants(const clang::APValue &Constant, clang::QualType Type, int64_t Offset,
+                        const Step *Origin, llvm::SmallVectorImpl<Cell> &Cells);
+
+  unsigned Now = 1;
+  llvm::BumpPtrAllocator Arena;
+  State::ObjectMap::Factory ObjectMaps{false};
+  State::ConstraintMap::Factory ConstraintMaps{false};
+  std::deque<State> PastStates;
+  std::deque<PastCall> PastCalls;
+  llvm::DenseMap<Key, const QueuedWork *> Works;
+  std::deque<Object> Objects;
+  llvm::DenseMap<Key, const Object *> ObjectsByName;
+  llvm::DenseMap<const Object *, llvm::ArrayRef<Cell>> InitialCells;
+  /// For each allocation, the objects that have held a pointer to it on any path.
+  llvm::DenseMap<const Object *, llvm::SmallSetVector<const Object *, 2>> Holders;
+  std::map<const clang::Type *, std::vector<Leaf>> Leaves;
+};
+
+/// Pointers, references and function pointers.
+bool isAddressType(clang::QualType Type);
+/// Types whose values are represented by their address.
+bool isAggregateType(clang::QualType Type);
+
+} // namespace cutidy
