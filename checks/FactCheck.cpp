@@ -86,8 +86,8 @@ void FactCheck::endFact() {
   bool EveryPathIsFaulty = false;
   for (auto First = Reports.begin(); First != Reports.end();) {
     SourceLocation Where = First->Says.Where.getBegin();
-    auto Last = std::stable_partition(
-        First, Reports.end(), [&](const Report &R) { return R.Says.Where.getBegin() == Where; });
+    auto Last = std::partition(First, Reports.end(),
+                               [&](const Report &R) { return R.Says.Where.getBegin() == Where; });
     auto Same = llvm::make_range(First, Last);
     bool OnAll = all_of(llvm::seq(CurrentPaths.size()), [&](size_t Index) {
       return CurrentPaths[Index].afterFailure() ||

@@ -29,6 +29,20 @@ StringRef describe(Space Where) {
   return "unknown";
 }
 
+bool crossesSides(Space Old, Space New) {
+  return Old == Space::Pageable
+             ? New == Space::Device
+             : New == Space::Pageable && Old != Space::Unknown && Old != Space::DeviceAccessible;
+}
+
+bool cameByOverwrite(const Value &Pointer) {
+  size_t Seen = 0;
+  for (const Step *S = Pointer.History; S && Seen++ < MaxSteps; S = S->Earlier)
+    if (S->What == Step::Replaced)
+      return true;
+  return false;
+}
+
 static std::string quoted(const NamedDecl *D, StringRef Otherwise) {
   std::string Name = D ? D->getNameAsString() : "";
   // Range-based loops and the like declare variables that the user never wrote.
@@ -50,6 +64,8 @@ static std::string word(const Step &S, Space Where) {
     if (Place.empty())
       return "";
     return S.Number ? Place + " is " + Number + " here" : Place + " is set here";
+  case Step::Replaced:
+    return quoted(S.Place, "the pointer") + " is overwritten here";
   case Step::Passed:
     return (S.Number ? Number + " is " : "") + "passed to " + Callee +
            (Place.empty() ? "" : " as " + Place);

@@ -77,7 +77,7 @@ void Interpreter::tell(const States &Paths) {
 
   for (auto First = Posted.begin(); First != Posted.end();) {
     Fact Shared = Base(*First);
-    auto Last = std::stable_partition(First, Posted.end(), [&](PostedFact &P) {
+    auto Last = std::partition(First, Posted.end(), [&](PostedFact &P) {
       return Base(P).Kind == Shared.Kind && Base(P).Site == Shared.Site;
     });
     for (FactListener *Listener : Listeners) {

@@ -108,7 +108,7 @@ private:
     unsigned Id, Depth;
     const clang::Stmt *ResultOf = nullptr;
     llvm::SmallSetVector<const Object *, 16> Locals;
-    llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures;
+    llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures{0};
     clang::FieldDecl *CapturedThis = nullptr;
   };
   /// A function's body, or one pass through a loop.

@@ -228,7 +228,8 @@ std::vector<SmallVector<Value, 8>> Knowledge::callsFromElsewhere(const FunctionD
       continue;
     Values.advance();
     SmallVector<Value, 8> &Passed = Calls.emplace_back();
-    for (auto [Parameter, Argument] : zip(F->parameters(), llvm::split(Arguments, ';'))) {
+    SmallVector<StringRef, 8> Each(llvm::split(Arguments, ';'));
+    for (auto [Parameter, Argument] : zip(F->parameters(), Each)) {
       Value &V = Passed.emplace_back();
       const Step *Origin = Values.keep(Step{
           Step::Elsewhere, Parameter->getLocation(), Parameter, nullptr,

@@ -197,6 +197,11 @@ Value Interpreter::evaluateAssignment(State &S, const BinaryOperator &E) {
     post(Assignment{{}, Address, Old, New}, &E, S);
     if (Old.Target != New.Target)
       checkLoss(S, &E, Address, Old, Loss::Overwritten);
+    if (Memory Before = Values.memory(S, Old);
+        Before.Of && Before.Of->Site && !Before.Freed &&
+        crossesSides(Before.Where, Values.memory(S, New).Where))
+      New.History = Values.keep(
+          Step{Step::Replaced, E.getBeginLoc(), Address.Place, nullptr, "", New.History});
   }
   store(S, Address, Type, New, E.getBeginLoc());
   return E.isGLValue() ? Address : New;

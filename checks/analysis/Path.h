@@ -70,6 +70,12 @@ private:
   const State *Now;
 };
 
+/// Whether one is the host's memory and the other CUDA's, as when an assignment stands for a copy.
+bool crossesSides(Space Old, Space New);
+/// Whether such an assignment brought the pointer here. That is the place to repair; a fix to what
+/// follows from it would be wrong once it is repaired.
+bool cameByOverwrite(const Value &Pointer);
+
 /// "device", "pageable host", "pinned host", "managed".
 llvm::StringRef describe(Space Where);
 /// "'d_keys'", from the value's place, or else the given words.

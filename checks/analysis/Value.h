@@ -35,6 +35,7 @@ struct Step {
     Allocated, ///< By Callee, if there is one.
     Learned,   ///< A use showed what memory it is; Text says which use.
     Stored,    ///< In Place.
+    Replaced,  ///< Stored in Place over a live allocation on the other side of the bus.
     Passed,    ///< To Callee, as parameter Place.
     Returned,  ///< From Callee.
     Freed,     ///< By Callee, or as Text says.

@@ -46,7 +46,7 @@ Library libraryOf(const Decl *D) {
   const auto *Function = dyn_cast<FunctionDecl>(D);
   const auto *Named = dyn_cast<NamedDecl>(D);
   StringRef Name = Named ? plainName(Named) : "";
-  if (Function && Name.starts_with("cudpp") && Function->isExternC() && !Function->hasBody())
+  if (Function && Name.starts_with("cudpp") && !Function->hasBody())
     return Library::Cudpp;
   if (!InSystemHeader)
     return Function && Function->getBuiltinID() && !Function->hasBody() ? Library::System

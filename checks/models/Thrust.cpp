@@ -81,6 +81,20 @@ System systemOfIterator(QualType Iterator) {
   return Result;
 }
 
+QualType elementOf(QualType Pointer) {
+  Pointer = Pointer.getNonReferenceType();
+  if (Pointer->isPointerType())
+    return Pointer->getPointeeType();
+  StringRef Name = className(Pointer);
+  bool Wraps = Name == "normal_iterator" || Name == "__normal_iterator";
+  if (!Wraps && !is_contained({"device_ptr", "pointer", "device_reference"}, Name))
+    return {};
+  SmallVector<QualType, 4> Arguments = typeArguments(Pointer);
+  if (Arguments.empty() || libraryOf(Pointer) == Library::None)
+    return {};
+  return Wraps ? elementOf(Arguments[0]) : Arguments[0];
+}
+
 /// Thrust names its template parameters after their concepts, in every release.
 static StringRef conceptOf(const ParmVarDecl *Parameter) {
   const auto *Function = dyn_cast<FunctionDecl>(Parameter->getDeclContext());

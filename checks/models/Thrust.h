@@ -15,6 +15,8 @@ enum class System {
 };
 
 System systemOfIterator(clang::QualType Iterator);
+/// What a pointer, or a class that wraps one pointer, points at; null for any other type.
+clang::QualType elementOf(clang::QualType Pointer);
 
 enum class Role {
   Policy,

@@ -40,7 +40,5 @@ void queueWrite(Interpreter &Machine, State &S, const Value &Pointer, const Queu
 Value pointerOf(Interpreter &Machine, State &S, const Argument &A);
 /// Gives the call this pointer as its result, wrapped if the result is a class.
 void returnPointer(Interpreter &Machine, State &S, Call &C, const Value &Pointer);
-/// What a pointer, or a class that wraps one pointer, points at; null for any other type.
-clang::QualType elementOf(clang::QualType Pointer);
 
 } // namespace cutidy

@@ -9,20 +9,6 @@ using namespace clang;
 
 namespace cutidy {
 
-QualType elementOf(QualType Pointer) {
-  Pointer = Pointer.getNonReferenceType();
-  if (Pointer->isPointerType())
-    return Pointer->getPointeeType();
-  StringRef Name = className(Pointer);
-  bool Wraps = Name == "normal_iterator" || Name == "__normal_iterator";
-  if (!Wraps && !is_contained({"device_ptr", "pointer", "device_reference"}, Name))
-    return {};
-  SmallVector<QualType, 4> Arguments = typeArguments(Pointer);
-  if (Arguments.empty() || libraryOf(Pointer) == Library::None)
-    return {};
-  return Wraps ? elementOf(Arguments[0]) : Arguments[0];
-}
-
 Value pointerOf(Interpreter &Machine, State &S, const Argument &A) {
   if (A.Type.isNull() || A.Type->isPointerType() || A.Type->isArrayType() ||
       A.Type->isNullPtrType())
