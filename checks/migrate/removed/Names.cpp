@@ -143,10 +143,14 @@ private:
 
   void addProperty(const Expr *Access, const Expr *Object, bool IsGone) {
     QualType Type = Object->getType();
-    if (className(Type->isPointerType() ? Type->getPointeeType() : Type) != "cudaDeviceProp")
+    // A list of initializers that failed has no type.
+    if (Type.isNull() ||
+        className(Type->isPointerType() ? Type->getPointeeType() : Type) != "cudaDeviceProp")
       return;
     SmallString<32> Buffer;
     SourceLocation Member = Access->getEndLoc();
+    if (Member.isInvalid())
+      return;
     if (const RemovedApi *Api =
             findRemovedApi(Kind::Property, Lexer::getSpelling(SM.getSpellingLoc(Member), Buffer, SM,
                                                               AST.getLangOpts())))

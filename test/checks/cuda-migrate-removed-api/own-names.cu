@@ -21,6 +21,11 @@ __global__ void total(int *out) {
   *out = CUB_MIN(sum, cub::Max{}(1, 2));
 }
 
+struct Pair {
+  Pair(int, int);
+};
+__global__ void ill_formed() { Pair no_such_constructor(1, 2, 3); }
+
 int run(texture *own) {
   cudaThreadSynchronize();
 #if CUDART_VERSION < 13000
