@@ -67,8 +67,8 @@ void pairs() {
       "\n| keys | pairs | cutidy | Thrust | Thrust, open block | CUB radix | CUB merge | x Thrust "
       "| minus best CUB | scratch | Thrust's | targets |\n"
       "|---|---|---|---|---|---|---|---|---|---|---|---|");
-  for (const std::size_t count : {100, 1000, 4000, 4900, 16384, 65536, 150000, 307200, 600000,
-                                  1 << 20, 1500000, 1 << 21, 1 << 22, 1 << 24, 1 << 27})
+  for (const std::size_t count : {100, 1000, 2560, 4864, 4900, 5121, 16384, 65536, 307200, 1 << 20,
+                                  1 << 21, 1 << 22, 6000000, 1 << 24, 1 << 27})
     measure<float>("float", count, spread::uniform);
   for (const std::size_t count : {4900, 65536, 1 << 20, 1 << 21, 1 << 24}) {
     measure<std::uint64_t>("uint64", count, spread::uniform);

@@ -57,7 +57,7 @@ void measure(std::size_t count, double target) {
 void structs() {
   std::puts("\n| 28-byte structs | sort_by | sort, comparator | Thrust | CUB merge | x Thrust | "
             "scratch | Thrust's | target |\n|---|---|---|---|---|---|---|---|---|");
-  for (const std::size_t count : {1000, 4900, 32768, 32769})
+  for (const std::size_t count : {1000, 4900, 65536})
     measure(count, 0);
   measure(307200, 3);
   measure(1 << 24, 6);

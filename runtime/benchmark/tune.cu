@@ -1,5 +1,5 @@
-// Times the merge route under many plans and kernel shapes, beside CUB's radix sort, to choose the
-// figures in detail/tuning.h. Prints CSV; run 0 stands for the radix sort of each row.
+// Times every route, under many plans and kernel shapes, to choose the figures in detail/tuning.h.
+// Prints CSV.
 #include "measure.cuh"
 
 #include <set>
@@ -19,22 +19,38 @@ template <class Key> struct workload {
     return {items, items, {}, nullptr, 0};
   }
 
-  template <class Route>
-  void report(unsigned items_each, const merge_plan &plan, Route route) const {
+  template <class Route> void report(const std::string &variant, Route route) const {
     const bench::action sort = [&] {
       std::size_t bytes = scratch_bytes;
       cutidy::check(route(bytes));
       cutidy::check(cudaStreamSynchronize(nullptr));
     };
-    std::printf("%zu,%zu,%zu,%u,%u,%u,%u,%u,%u,%.1f\n", 8 * sizeof(Key), rows.count, rows.width,
-                items_each, plan.heavy ? 4 : 2, plan.run, plan.fan_in, plan.passes(rows.width),
-                plan.block, bench::medians([&] { data.reset(); }, {sort}, 2)[0]);
+    std::printf("%zu,%zu,%zu,%s,%.1f\n", 8 * sizeof(Key), rows.count, rows.width, variant.c_str(),
+                bench::medians([&] { data.reset(); }, {sort}, 2)[0]);
+  }
+
+  template <unsigned Threads, unsigned Items> void time_row_radix() const {
+    if constexpr (Threads * Items * sizeof(Key) < 47 << 10)
+      report(text("row_radix,", Threads, " threads of ", Items), [&](std::size_t &bytes) {
+        return row_radix_route<Threads, Items>(scratch, bytes, job(), rows);
+      });
   }
 
   void time_radix() const {
-    report(0, {UINT_MAX, 0, 0, 0, 0, false}, [&](std::size_t &bytes) {
-      return radix_route(scratch, bytes, job(), std::uint32_t(rows.width));
-    });
+    if (rows.count == 1)
+      report("cub_radix,", [&](std::size_t &bytes) {
+        return cub_radix_route(scratch, bytes, job(), std::uint32_t(rows.width));
+      });
+    if (rows.width > block_radix_capacity) {
+      time_row_radix<256, 8>();
+      time_row_radix<256, 16>();
+      time_row_radix<384, 12>();
+      time_row_radix<384, 18>();
+      time_row_radix<512, 8>();
+    } else if constexpr (sizeof(Key) <= 4) {
+      report("block_radix,",
+             [&](std::size_t &bytes) { return block_radix_route(scratch, bytes, job(), rows); });
+    }
   }
 
   template <unsigned TileItems> void time_merge(const merge_plan &plan) const {
@@ -42,9 +58,11 @@ template <class Key> struct workload {
     const unsigned threads =
         larger(plan.block, divide_up(plan.run, TileItems * warp_size) * warp_size);
     if (threads <= tile_threads && sorter::shared_bytes(threads) <= 48 << 10)
-      report(TileItems, plan, [&](std::size_t &bytes) {
-        return merge_route<TileItems>(scratch, bytes, job(), rows, rows.width, plan);
-      });
+      report(text("merge,items ", TileItems, " block ", plan.block, " run ", plan.run, " fan-in ",
+                  plan.fan_in, plan.heavy ? " heavy" : ""),
+             [&](std::size_t &bytes) {
+               return merge_route<TileItems>(scratch, bytes, job(), rows, rows.width, plan);
+             });
   }
 
   template <unsigned TileItems> void time_plans() const {
@@ -65,44 +83,41 @@ template <class Key> struct workload {
     }
   }
 
-  template <unsigned... TileItems> void time_all() const {
-    if (rows.count == 1)
-      time_radix();
-    (time_plans<TileItems>(), ...);
+  void time_all() const {
+    time_radix();
+    if (rows.width <= 1 << 21)
+      time_plans<tile_items>();
+    if (rows.width <= tile_capacity) {
+      time_plans<tile_items - 2>();
+      time_plans<tile_items + 2>();
+    }
   }
 };
 
-template <class Key> void sweep(std::initializer_list<std::pair<std::size_t, std::size_t>> shapes) {
-  for (const auto &[count, width] : shapes) {
-    const bench::pair_data<Key> data(count * width, bench::spread::uniform);
-    const std::size_t bytes = 16 * count * width + (1 << 20);
-    const bench::buffer<char> scratch(bytes);
-    workload<Key>{data, {count, width, width}, scratch.begin(), bytes}
-        .template time_all<7, 9, 11>();
-  }
+template <class Key> void sweep(std::size_t count, std::size_t width) {
+  const bench::pair_data<Key> data(count * width, bench::spread::uniform);
+  const std::size_t bytes = 20 * count * width + (1 << 20);
+  const bench::buffer<char> scratch(bytes);
+  workload<Key>{data, {count, width, width}, scratch.begin(), bytes}.time_all();
 }
 
 } // namespace
 
 int main() try {
-  std::puts("key_bits,rows,width,tile_items,merge_items,run,fan_in,passes,block,microseconds");
-  sweep<float>({{1, 100},     {1, 1000},     {1, 2048},     {1, 3000},    {1, 4096},
-                {1, 4900},    {1, 16384},    {1, 32768},    {1, 65536},   {1, 131072},
-                {1, 307200},  {1, 524288},   {1, 786432},   {1, 1 << 20}, {1, 1500000},
-                {1, 1 << 21}, {8, 100000},   {64, 20000},   {16, 4096},   {64, 4096},
-                {256, 4096},  {1024, 1000},  {16384, 128},  {262144, 32}, {1000000, 4},
-                {4096, 4096}, {1024, 20000}, {128, 100000}, {16, 1 << 20}});
-  sweep<std::uint64_t>({{1, 1000},
-                        {1, 4096},
-                        {1, 65536},
-                        {1, 307200},
-                        {1, 1 << 20},
-                        {1, 1 << 21},
-                        {1, 3 << 20},
-                        {256, 4096},
-                        {16384, 128}});
-  sweep<std::uint8_t>({{1, 16384}, {1, 32768}, {1, 65536}, {1, 131072}});
-  sweep<std::uint16_t>({{1, 65536}, {1, 131072}, {1, 307200}, {1, 524288}});
+  std::puts("key_bits,rows,width,route,variant,microseconds");
+  for (const std::size_t width : {1000, 2048, 3072, 4096, 5120, 16384, 32768, 65536, 131072, 307200,
+                                  1 << 19, 1 << 20, 1 << 21, 1 << 22, 1 << 23, 1 << 24}) {
+    sweep<std::uint16_t>(1, width);
+    sweep<float>(1, width);
+    sweep<std::uint64_t>(1, width);
+  }
+  for (const std::size_t items : {1 << 20, 1 << 23})
+    for (const std::size_t width :
+         {32, 128, 1000, 2500, 3072, 4096, 5120, 6000, 10000, 20000, 100000, 500000}) {
+      sweep<std::uint16_t>(items / width, width);
+      sweep<float>(items / width, width);
+      sweep<std::uint64_t>(items / width, width);
+    }
   return 0;
 } catch (const std::exception &failure) {
   std::fprintf(stderr, "%s\n", failure.what());

@@ -69,6 +69,7 @@ if(CUTIDY_TEST_ALL_TYPES)
   list(APPEND types __nv_bfloat16:short char:int int8_t:double uint8_t:char3 int16_t:float3
        uint16_t:int4 int32_t:int2 uint32_t:uint64_t float:short3 int64_t:int uint64_t:match
        double:double2 wchar_t:uint8_t)
+  cutidy_nvcc_object(objects gpu/unusual_types_test.cu)
 endif()
 foreach(pair IN LISTS types)
   string(REPLACE ":" ";TEST_VALUE=" definitions TEST_KEY=${pair})

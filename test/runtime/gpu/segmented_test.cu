@@ -66,17 +66,23 @@ TEST(segmented, short_rows_of_every_width) {
 }
 
 TEST(segmented, rows_around_every_threshold) {
-  for (const std::size_t width : threshold_sizes(32))
-    if (width > 0)
+  for (const std::size_t width : threshold_sizes(32, 2))
+    if (width > 0 && width < 1000000)
       check_rows(cutidy::rows(2, static_cast<long long>(width), static_cast<long long>(width) + 7));
-  const auto radix =
-      2 * static_cast<long long>(cutidy::detail::radix_threshold(32, multiprocessors()));
-  for (const long long width : {radix, radix + 1})
-    check_rows(cutidy::rows(2, width, width + 7));
+  check_rows(cutidy::rows(37, 30001, 30002));
   for (const int count : {3, 60, 300})
-    for (const int width : {1024, 1152, 1153, 2304, 2305, 4096, 4097, int(tile_capacity),
-                            int(tile_capacity) + 1, 8193})
+    for (const int width : {1024, 1152, 1153, 2560, 2561, 3840, 3841, 4096, 4097,
+                            int(tile_capacity), int(tile_capacity) + 1, 8193})
       check_rows(cutidy::rows(count, width));
+}
+
+TEST(segmented, rows_long_enough_for_cub) {
+  const std::size_t width = threshold_sizes(8, 3).back();
+  const cutidy::rows rows(3, static_cast<long long>(width), static_cast<long long>(width) + 1);
+  const sort_case<signed char> input(random_keys<signed char>(3 * (width + 1)), ascending(),
+                                     spans_of(rows));
+  EXPECT(input.sorts_keys(
+      [&](signed char *keys, signed char *) { cutidy::segmented_sort(keys, rows); }));
 }
 
 TEST(segmented, ragged) {

@@ -71,10 +71,8 @@ TEST(structs, in_segments_by_their_own_operator) {
 }
 
 TEST(structs, in_segments_by_member) {
-  const auto wide =
-      2 * static_cast<long long>(cutidy::detail::radix_threshold(32, multiprocessors())) + 1;
   for (const cutidy::rows rows : {cutidy::rows(300, 21, 24), cutidy::rows(3, 40000, 40001),
-                                  cutidy::rows(2, wide, wide + 1)}) {
+                                  cutidy::rows(2, 131073, 131075)}) {
     if (std::size_t(rows.width) > harness::max_items())
       continue;
     const sort_case<match> input(random_matches(rows.count * rows.pitch), narrower, spans_of(rows));

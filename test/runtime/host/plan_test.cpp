@@ -18,6 +18,20 @@ TEST(plan, keeps_the_kernels_preconditions_at_every_size) {
       }
 }
 
+TEST(plan, chooses_only_methods_that_can_take_the_rows) {
+  for (const int multiprocessors : {1, 132, 4000})
+    for (const int bits : {8, 16, 32, 64})
+      for (const std::size_t rows : {1, 1000})
+        for (std::size_t width = 1; width < std::size_t(1) << 36; width += width / 16 + 1) {
+          harness::describe(text(rows, " x ", width, ", ", bits, " bits, on ", multiprocessors));
+          const method chosen = choose_method(rows, width, bits, multiprocessors);
+          EXPECT(chosen != method::block_radix || (bits <= 32 && width <= block_radix_capacity));
+          EXPECT(chosen != method::row_radix || (bits > 8 && width <= widest_row_radix));
+          EXPECT(!sorts_indirectly(rows, width) ||
+                 (width > block_radix_capacity && width <= largest_narrow_count));
+        }
+}
+
 TEST(plan, counts_passes) {
   const merge_plan plan{4608, 4096, 4, 256, 4096, false};
   EXPECT(plan.passes(4608) == 0);

@@ -79,6 +79,10 @@ TEST(validate, refuses_pointers_that_this_gpu_cannot_use) {
   EXPECT_SAYS(map.check({floats("keys", 5000, 1)}).message(), "cudaHostGetDevicePointer");
 }
 
+TEST(validate, refuses_nothing_without_evidence) {
+  EXPECT(fake_map({{1000, 2000, space::unknown, false}}).check({floats("keys", 1000, 999)}).ok());
+}
+
 TEST(validate, ignores_empty_and_absent_ranges) {
   EXPECT(fake_map({}).check({floats("keys", 0, 0), floats(nullptr, 8, 5)}).ok());
 }

@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <numeric>
 #include <random>
+#include <tuple>
 #include <vector>
 
 namespace support {
@@ -112,8 +112,8 @@ struct ascending {
     if constexpr (std::is_integral_v<T>) {
       return left < right;
     } else {
-      const long long left_nan = nan_rank(left), right_nan = nan_rank(right);
-      return left_nan != 0 || right_nan != 0 ? left_nan < right_nan : widen(left) < widen(right);
+      const double a = widen(left), b = widen(right);
+      return std::isunordered(a, b) ? nan_rank(left) < nan_rank(right) : a < b;
     }
   }
 
@@ -166,10 +166,15 @@ public:
   sort_case(std::vector<Key> input, Before before, spans parts)
       : keys(std::move(input)), values(numbered<Value>(keys.size())), parts_(std::move(parts)),
         order_(keys.size()) {
-    std::iota(order_.begin(), order_.end(), std::size_t(0));
+    std::vector<std::pair<Key, std::size_t>> placed;
+    placed.reserve(keys.size());
+    for (const Key &key : keys)
+      placed.emplace_back(key, placed.size());
     for (const span &part : parts_)
-      std::stable_sort(order_.begin() + part.begin, order_.begin() + part.end,
-                       [&](std::size_t a, std::size_t b) { return before(keys[a], keys[b]); });
+      std::stable_sort(placed.begin() + part.begin, placed.begin() + part.end,
+                       [&](const auto &a, const auto &b) { return before(a.first, b.first); });
+    for (std::size_t i = 0; i < keys.size(); ++i)
+      order_[i] = placed[i].second;
   }
 
   template <class Before>
@@ -228,33 +233,41 @@ private:
   std::vector<std::size_t> order_;
 };
 
-/// The sizes at and around every point where a flat sort of such keys changes its method.
-inline std::vector<std::size_t> threshold_sizes(int key_bits) {
+/// The widths at and around every point where a sort of so many rows of such keys changes its
+/// method.
+inline std::vector<std::size_t> threshold_sizes(int key_bits, std::size_t rows = 1) {
   using namespace cutidy::detail;
   const int processors = multiprocessors();
-  const std::size_t radix = radix_threshold(key_bits, processors);
-  std::vector<std::size_t> edges = {1, tile_items, warp_size * tile_items, indirect_threshold,
-                                    radix};
-  merge_plan last = plan_merge(1, 1, processors);
-  for (std::size_t count = 2; count <= radix; ++count) {
-    const merge_plan plan = plan_merge(count, count, processors);
-    if (plan.run != last.run || plan.passes(count) != last.passes(count - 1))
-      edges.push_back(count - 1);
-    last = plan;
-  }
+  const auto way = [&](std::size_t width) {
+    const method chosen = choose_method(rows, width, key_bits, processors);
+    const merge_plan plan = chosen == method::merge ? plan_merge(rows * width, width, processors)
+                                                    : merge_plan{UINT_MAX, 0, 0, 0, 0, false};
+    return std::tuple(chosen, sorts_indirectly(rows, width), plan.passes(width), plan.run,
+                      plan.heavy);
+  };
+  std::vector<std::size_t> edges = {1, tile_items, std::size_t(warp_size) * tile_items,
+                                    std::size_t(50) * sweep_threads * sweep_items};
+  for (std::size_t width = 1;
+       std::get<0>(way(width)) != method::cub_radix && rows * width <= harness::max_items();
+       ++width)
+    if (way(width) != way(width + 1))
+      edges.push_back(width);
 
   std::vector<std::size_t> sizes;
   for (const std::size_t edge : edges)
-    for (const std::size_t count : {edge - 1, edge, edge + 1})
-      if (count <= harness::max_items())
-        sizes.push_back(count);
+    for (const std::size_t width : {edge - 1, edge, edge + 1})
+      if (rows * width <= harness::max_items() && (width != edge - 1 || width < 1000000))
+        sizes.push_back(width);
   return sizes;
 }
 
-/// One size for each route: a tile, one merge pass, several, and CUB's radix sort.
+/// A size for each method, and for one and several merge passes.
 inline std::vector<std::size_t> route_sizes(int key_bits = 32) {
-  std::vector<std::size_t> sizes = {
-      777, 9001, 70001, cutidy::detail::radix_threshold(key_bits, multiprocessors()) + 1};
+  using namespace cutidy::detail;
+  std::vector<std::size_t> sizes = {777, 4001, 9001, 30001, 900001, 1000001};
+  for (const int processors = multiprocessors();
+       choose_method(1, sizes.back(), key_bits, processors) != method::cub_radix;)
+    sizes.back() += 100000;
   while (sizes.back() > harness::max_items())
     sizes.pop_back();
   return sizes;

@@ -3,7 +3,8 @@
 // sums of hashes, which do not depend on order and need no copy of the data.
 #pragma once
 
-#include "routes/merge.cuh"
+#include "layout.cuh"
+#include "routes/job.cuh"
 
 namespace cutidy::detail {
 

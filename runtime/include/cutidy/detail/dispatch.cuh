@@ -48,20 +48,17 @@ template <class Job> status merge_rows(const call &current, const Job &job, row_
 template <class Order, class Value>
 status dispatch(const call &current, const sort_job<Order, Value> &job, row_layout rows) {
   if constexpr (Order::is_numeric) {
-    constexpr bool direct = Order::is_plain && sizeof(Value) <= largest_direct_value;
-    // Several rows share the merge route's launches, which doubles the width at which it loses.
-    const std::size_t radix = radix_threshold(Order::bits, job.multiprocessors);
-    const std::size_t threshold = rows.count > 1 ? 2 * radix : direct ? radix : indirect_threshold;
-    if (rows.width > threshold && (direct || rows.width <= largest_narrow_count)) {
+    if constexpr (Order::is_plain && sizeof(Value) <= largest_direct_value) {
+      status outcome = detail::run_two_phase(current, [&](void *temp, std::size_t &bytes) {
+        return detail::number_route<true>(temp, bytes, job, rows);
+      });
+      if (!lacked_scratch(outcome))
+        return outcome;
+    } else if (sorts_indirectly(rows.count, rows.width)) {
       status outcome = detail::in_batches(
           current, job, rows, 1,
           [](void *temp, std::size_t &bytes, const sort_job<Order, Value> &part, row_layout row) {
-            if constexpr (direct)
-              return row.width <= largest_narrow_count
-                         ? detail::radix_route(temp, bytes, part, std::uint32_t(row.width))
-                         : detail::radix_route(temp, bytes, part, std::uint64_t(row.width));
-            else
-              return detail::indirect_route(temp, bytes, part, std::uint32_t(row.width));
+            return detail::indirect_route(temp, bytes, part, std::uint32_t(row.width));
           });
       if (!lacked_scratch(outcome))
         return outcome;

@@ -34,11 +34,11 @@ public:
     const cudaError_t code = cudaPointerGetAttributes(&found, as_pointer(address));
     if (code != cudaSuccess) {
       forget(code);
-      return space::device; // Without evidence, refuse nothing.
+      return space::unknown;
     }
     // Memory that a graph allocates looks the same as pageable memory until the graph runs.
     if (found.type == cudaMemoryTypeUnregistered)
-      return capturing_ ? space::device : space::pageable;
+      return capturing_ ? space::unknown : space::pageable;
     if (found.type == cudaMemoryTypeHost) {
       const bool moved =
           found.devicePointer != nullptr && found.devicePointer != as_pointer(address);

@@ -66,12 +66,4 @@ template <class Offset> struct ragged_layout {
   }
 };
 
-template <class T> __host__ __device__ constexpr T smaller(T left, T right) {
-  return right < left ? right : left;
-}
-
-template <class T> __host__ __device__ constexpr T larger(T left, T right) {
-  return left < right ? right : left;
-}
-
 } // namespace cutidy::detail

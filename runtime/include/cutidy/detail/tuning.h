@@ -1,5 +1,5 @@
 // Every size at which the runtime changes its method. The figures come from benchmark/tune.cu on an
-// H100; those that depend on the size of the GPU are given per multiprocessor.
+// H200; those that depend on the size of the GPU are given per multiprocessor.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -10,6 +10,14 @@ namespace cutidy::detail {
 
 template <class T> __host__ __device__ constexpr T divide_up(T amount, T unit) {
   return (amount + unit - 1) / unit;
+}
+
+template <class T> __host__ __device__ constexpr T smaller(T left, T right) {
+  return right < left ? right : left;
+}
+
+template <class T> __host__ __device__ constexpr T larger(T left, T right) {
+  return left < right ? right : left;
 }
 
 inline constexpr unsigned warp_size = 32;
@@ -57,27 +65,67 @@ inline merge_plan balance(merge_plan plan, std::size_t longest) {
 inline merge_plan plan_merge(std::size_t items, std::size_t longest, int multiprocessors) {
   const std::size_t load = items / static_cast<std::size_t>(multiprocessors);
   if (load > 1024)
-    return balance({tile_capacity, 4096, 6, 128, 3584, load > 6144}, longest);
+    return balance({tile_capacity, 4096, 6, 128, 3584, load > 3072}, longest);
   const merge_plan short_runs = balance({tile_capacity, 1024, 8, 128, 1024, false}, longest);
   const merge_plan long_runs = balance({tile_capacity, 2048, 8, 128, 1024, false}, longest);
   return long_runs.passes(longest) < short_runs.passes(longest) ? long_runs : short_runs;
 }
 
-/// Rows longer than this go to CUB's radix sort, if their keys are numbers.
-inline std::size_t radix_threshold(int key_bits, int multiprocessors) {
-  const std::size_t each = key_bits <= 8    ? 256
-                           : key_bits <= 16 ? 2560
-                           : key_bits <= 32 ? 4096
-                                            : 16384;
-  return each * static_cast<std::size_t>(multiprocessors);
+/// The radix kernels: the longest row that one block sorts, the shape of a block that sorts part of
+/// a longer one, and the longest of those.
+inline constexpr unsigned block_radix_capacity = 10 * tile_threads;
+inline constexpr unsigned sweep_threads = 512, sweep_items = 8;
+inline constexpr unsigned widest_row_radix = 1U << 26;
+
+enum class method { merge, block_radix, row_radix, cub_radix };
+
+/// Where the methods' times cross for keys of one size. A radix sort's time grows with the size of
+/// the key, and a merge sort's with the length of the row.
+struct crossovers {
+  std::size_t
+      block_alone; ///< Width above which the block radix sort wins with a row to a processor,
+  std::size_t block_busy;  ///< and with more rows.
+  std::size_t merge_width; ///< The merge route wins up to this width,
+  std::size_t merge_load;  ///< and up to this many items a processor.
+  std::size_t cub_load;    ///< CUB wins once one row is more than this for each processor.
+};
+
+inline crossovers crossovers_for(int key_bits) {
+  if (key_bits <= 8) // One pass cannot sort in place, so the row radix sort is out.
+    return {2048, 2560, widest_row_radix, 0, 1024};
+  if (key_bits <= 16)
+    return {2048, 2560, 0, 96, 40960};
+  if (key_bits <= 32)
+    return {2560, 3840, 16384, 448, 40960};
+  return {block_radix_capacity, block_radix_capacity, 131072, 6144, 65536};
 }
 
-/// Items that are bigger than this, or longer rows of items ordered by a projection, are not moved
-/// on each pass: their indices are sorted, and they are moved once.
-inline constexpr std::size_t largest_direct_value = 16;
-inline constexpr std::size_t indirect_threshold = 32768;
+/// For rows of plain numbers.
+inline method choose_method(std::size_t rows, std::size_t width, int key_bits,
+                            int multiprocessors) {
+  const auto processors = static_cast<std::size_t>(multiprocessors);
+  const crossovers at = crossovers_for(key_bits);
+  if (width <= block_radix_capacity)
+    return width > (rows <= processors ? at.block_alone : at.block_busy) ? method::block_radix
+                                                                         : method::merge;
+  // CUB takes one row at a time.
+  if (width > smaller<std::size_t>(at.cub_load * processors * smaller<std::size_t>(rows, 2),
+                                   widest_row_radix))
+    return method::cub_radix;
+  return width <= at.merge_width || rows * width <= at.merge_load * processors ? method::merge
+                                                                               : method::row_radix;
+}
 
 /// Up to here 32-bit positions are enough, for the merge kernel and for CUB.
 inline constexpr std::size_t largest_narrow_count = 0x7fffffff;
+
+/// Values up to this size are moved on each pass of a radix sort.
+inline constexpr std::size_t largest_direct_value = 16;
+
+/// Whether rows with larger values, or ordered by a projection, are sorted through indices. That
+/// takes one row at a time, so several must be long to repay it.
+inline bool sorts_indirectly(std::size_t rows, std::size_t width) {
+  return width > (rows == 1 ? 8192 : 131072) && width <= largest_narrow_count;
+}
 
 } // namespace cutidy::detail

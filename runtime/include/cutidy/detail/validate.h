@@ -14,7 +14,8 @@ enum class space {
   pinned,      ///< Page-locked host memory.
   pinned_away, ///< Page-locked, but the GPU knows it by another address.
   other_gpu,   ///< On a GPU that this one cannot reach.
-  pageable     ///< Not known to CUDA.
+  pageable,    ///< Not known to CUDA.
+  unknown      ///< No evidence either way, so nothing is refused.
 };
 
 struct memory_map {
@@ -121,6 +122,8 @@ inline status validate_region(const memory_map &map, const region &range) {
     return refuse(cause::bad_pointer, "'", range.name,
                   "' points to memory of another GPU. Make that GPU current with cudaSetDevice, "
                   "or enable peer access");
+  case space::unknown:
+    return {};
   case space::device:
   case space::pinned:
     break;

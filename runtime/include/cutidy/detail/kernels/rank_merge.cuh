@@ -3,12 +3,16 @@
 // of up to about a million items are bound by the number of launches.
 #pragma once
 
-#include "tile_sort.cuh"
+#include "common.cuh"
 
 namespace cutidy::detail {
 
 /// Left to itself, ptxas saves registers by making a thread's searches wait for each other.
-inline constexpr unsigned merge_blocks = 4;
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+template <class Order> inline constexpr unsigned merge_blocks = Order::is_numeric ? 6 : 4;
+#else
+template <class Order> inline constexpr unsigned merge_blocks = 4;
+#endif
 
 template <unsigned Items, class Index, class Order, class Value> struct rank_merger {
   using key = typename Order::item;
@@ -119,8 +123,8 @@ private:
 
 /// One pass over every row. `passes_left` counts this pass.
 template <unsigned Items, class Index, class Order, class Value>
-__global__ void __launch_bounds__(merge_threads, merge_blocks)
-    merge_row_runs(merge_buffers<typename Order::item, Value> buffers, row_layout rows, Index run,
+__global__ void __launch_bounds__(merge_threads, merge_blocks<Order>)
+    merge_row_runs(sort_buffers<typename Order::item, Value> buffers, row_layout rows, Index run,
                    unsigned fan_in, unsigned passes_left, Order order) {
   using merger = rank_merger<Items, Index, Order, Value>;
   follow_previous_kernel();
@@ -134,8 +138,8 @@ __global__ void __launch_bounds__(merge_threads, merge_blocks)
 /// that start in its window of items. Such segments are longer than a window, so they can only be
 /// those at its two ends.
 template <unsigned Items, class Index, class Order, class Value, class Offset>
-__global__ void __launch_bounds__(merge_threads, merge_blocks)
-    merge_ragged_runs(merge_buffers<typename Order::item, Value> buffers,
+__global__ void __launch_bounds__(merge_threads, merge_blocks<Order>)
+    merge_ragged_runs(sort_buffers<typename Order::item, Value> buffers,
                       ragged_layout<Offset> segments, merge_plan plan, Index run, unsigned pass,
                       Order order) {
   using merger = rank_merger<Items, Index, Order, Value>;

@@ -4,40 +4,11 @@
 // One kernel then serves every length, where CUB's classes would need an instantiation for each.
 #pragma once
 
-#include "../items.cuh"
-#include "../layout.cuh"
+#include "common.cuh"
 
 #include <cub/block/block_scan.cuh>
 
 namespace cutidy::detail {
-
-/// Lets the next pass be launched while this kernel runs, and waits for the kernel before it.
-__device__ inline void follow_previous_kernel() {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  cudaTriggerProgrammaticLaunchCompletion();
-  cudaGridDependencySynchronize();
-#endif
-}
-
-/// The arrays of the merge route. Passes go back and forth between `out` and `spare`.
-template <class Key, class Value> struct merge_buffers {
-  columns<Key, Value> in, out, spare;
-
-  /// Where a segment must be when `passes` passes are still to come, to end in `out`.
-  __device__ columns<Key, Value> before(unsigned passes, const segment &part) const {
-    const bool is_out = passes % 2 == 0;
-    const columns<Key, Value> base{is_out ? out.keys : spare.keys,
-                                   is_out ? out.values : spare.values};
-    return base + (is_out ? part.begin : part.packed);
-  }
-};
-
-/// The consecutive threads that sort one tile, as one of them sees it.
-template <class Key, class Value> struct tile_team {
-  columns<Key, Value> from{}, to{};
-  unsigned length = 0; ///< 0 for a thread with no tile.
-  unsigned member = 0, members = 0;
-};
 
 template <unsigned Items, class Order, class Value> struct tile_sorter {
   using key = typename Order::item;
@@ -63,8 +34,8 @@ template <unsigned Items, class Order, class Value> struct tile_sorter {
 
 #pragma unroll
     for (unsigned i = 0; i < Items; ++i)
-      if (striped(tile, i) < tile.length)
-        keys[base + striped(tile, i)] = order.lift(tile.from.keys[striped(tile, i)]);
+      if (tile.striped(i) < tile.length)
+        keys[base + tile.striped(i)] = order.lift(tile.from.keys[tile.striped(i)]);
     __syncthreads();
     sort_origins(tile, order, keys + base, origins + base);
     __syncthreads();
@@ -72,20 +43,11 @@ template <unsigned Items, class Order, class Value> struct tile_sorter {
     unsigned origin[Items];
 #pragma unroll
     for (unsigned i = 0; i < Items; ++i)
-      origin[i] = striped(tile, i) < tile.length ? origins[base + striped(tile, i)] : 0;
-    permute(tile, origin, tile.from.keys, tile.to.keys,
-            reinterpret_cast<word_t<key> *>(tile_memory) + base);
-    if constexpr (is_value<Value>)
-      permute(tile, origin, tile.from.values, tile.to.values,
-              reinterpret_cast<word_t<Value> *>(tile_memory) + base);
+      origin[i] = tile.striped(i) < tile.length ? origins[base + tile.striped(i)] : 0;
+    tile.permute(origin, tile_memory, base);
   }
 
 private:
-  /// A thread's `i`th item when neighbouring threads touch neighbouring items.
-  __device__ static unsigned striped(const team &tile, unsigned i) {
-    return tile.member + i * tile.members;
-  }
-
   /// Leaves in `origins` where each item of the sorted tile came from.
   __device__ static void sort_origins(const team &tile, Order &order, lifted *keys,
                                       std::uint16_t *origins) {
@@ -163,37 +125,13 @@ private:
     left = swaps ? right : left;
     right = swaps ? was_left : right;
   }
-
-  /// Moves items through shared memory a word at a time, so they can be of any size and `from` can
-  /// be `to`.
-  template <class T>
-  __device__ static void permute(const team &tile, const unsigned (&origin)[Items], T *from, T *to,
-                                 word_t<T> *staged) {
-#pragma unroll 1
-    for (unsigned word = 0; word < words_in<T>; ++word) {
-      word_t<T> loaded[Items];
-#pragma unroll
-      for (unsigned i = 0; i < Items; ++i)
-        loaded[i] = striped(tile, i) < tile.length ? as_words(from + striped(tile, i))[word] : 0;
-      __syncthreads();
-#pragma unroll
-      for (unsigned i = 0; i < Items; ++i)
-        if (striped(tile, i) < tile.length)
-          staged[striped(tile, i)] = loaded[i];
-      __syncthreads();
-#pragma unroll
-      for (unsigned i = 0; i < Items; ++i)
-        if (striped(tile, i) < tile.length)
-          as_words(to + striped(tile, i))[word] = staged[origin[i]];
-    }
-  }
 };
 
 /// Each row is cut into `tiles_per_row` tiles of `tile_length`, and a block takes as many tiles as
 /// it has threads for.
 template <unsigned Items, class Order, class Value>
 __global__ void __launch_bounds__(tile_threads, 2)
-    sort_row_tiles(merge_buffers<typename Order::item, Value> buffers, row_layout rows,
+    sort_row_tiles(sort_buffers<typename Order::item, Value> buffers, row_layout rows,
                    unsigned tile_length, std::size_t tiles_per_row, unsigned passes, Order order) {
   follow_previous_kernel();
   const unsigned members = divide_up(tile_length, Items);
@@ -233,7 +171,7 @@ __device__ inline tile_span tile_in_window(const segment &part, std::size_t wind
 /// segments' lengths. It deals its threads out to as many tiles at a time as they suffice for.
 template <unsigned Items, class Order, class Value, class Offset>
 __global__ void __launch_bounds__(tile_threads, 2)
-    sort_ragged_tiles(merge_buffers<typename Order::item, Value> buffers,
+    sort_ragged_tiles(sort_buffers<typename Order::item, Value> buffers,
                       ragged_layout<Offset> segments, merge_plan plan, Order order) {
   using scan = cub::BlockScan<unsigned, tile_threads, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ typename scan::TempStorage scan_memory;

@@ -1,7 +1,7 @@
 // The routes through CUB's device-wide sorts, for one long row.
 #pragma once
 
-#include "merge.cuh"
+#include "job.cuh"
 
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
@@ -25,8 +25,8 @@ cudaError_t cub_radix_sort(void *temp, std::size_t &bytes, Count count, int bits
 
 /// Sorts plain numbers by their low `bits` bits. CUB is faster with a 32-bit `Count`.
 template <class Count, class Order, class Value>
-cudaError_t radix_route(void *temp, std::size_t &bytes, const sort_job<Order, Value> &job,
-                        Count count, int bits = Order::bits) {
+cudaError_t cub_radix_route(void *temp, std::size_t &bytes, const sort_job<Order, Value> &job,
+                            Count count, int bits = Order::bits) {
   using key = typename Order::item;
   constexpr bool descending = Order::descending;
   if (!job.in_place()) {

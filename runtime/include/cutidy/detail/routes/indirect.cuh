@@ -3,7 +3,7 @@
 
 #include "../kernels/gather.cuh"
 #include "../order.cuh"
-#include "cub.cuh"
+#include "numbers.cuh"
 
 namespace cutidy::detail {
 
@@ -20,9 +20,7 @@ cudaError_t indirect_route(void *temp, std::size_t &bytes, const sort_job<Order,
   const sort_job<plain_order<number, false>, std::uint32_t> inner{
       pairs, pairs, {}, job.stream, job.multiprocessors};
   const auto sort_pairs = [&](void *inner_temp, std::size_t &inner_bytes) {
-    return count > radix_threshold(Order::bits, job.multiprocessors)
-               ? radix_route(inner_temp, inner_bytes, inner, count, Order::bits)
-               : merge_route(inner_temp, inner_bytes, inner, row_layout{1, count, count}, count);
+    return number_route<false>(inner_temp, inner_bytes, inner, {1, count, count}, Order::bits);
   };
   if (temp == nullptr) {
     CUTIDY_TRY_CUDA(sort_pairs(nullptr, bytes));

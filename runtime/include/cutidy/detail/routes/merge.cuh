@@ -4,30 +4,14 @@
 #pragma once
 
 #include "../kernels/rank_merge.cuh"
-#include "../workspace.h"
-
-#include <cub/util_device.cuh>
+#include "../kernels/tile_sort.cuh"
+#include "job.cuh"
 
 namespace cutidy::detail {
 
-/// What a route works on. `in` is `out` for a sort in place, and is otherwise only read.
-template <class Order, class Value> struct sort_job {
-  using key = typename Order::item;
-
-  columns<key, Value> in, out;
-  Order order;
-  cudaStream_t stream;
-  int multiprocessors;
-
-  bool in_place() const { return in.keys == out.keys; }
-  sort_job operator+(std::size_t items) const {
-    return {in + items, out + items, order, stream, multiprocessors};
-  }
-};
-
 template <unsigned Items, class Order, class Value>
 void launch_tiles(const sort_job<Order, Value> &job,
-                  const merge_buffers<typename Order::item, Value> &buffers, row_layout rows,
+                  const sort_buffers<typename Order::item, Value> &buffers, row_layout rows,
                   const merge_plan &plan) {
   const unsigned passes = plan.passes(rows.width);
   const unsigned length = passes == 0 ? unsigned(rows.width) : plan.run;
@@ -43,7 +27,7 @@ void launch_tiles(const sort_job<Order, Value> &job,
 
 template <unsigned Items, class Order, class Value, class Offset>
 void launch_tiles(const sort_job<Order, Value> &job,
-                  const merge_buffers<typename Order::item, Value> &buffers,
+                  const sort_buffers<typename Order::item, Value> &buffers,
                   ragged_layout<Offset> segments, const merge_plan &plan) {
   const auto blocks = unsigned(divide_up<std::size_t>(segments.items(), plan.window));
   const std::size_t shared = tile_sorter<Items, Order, Value>::shared_bytes(tile_threads);
@@ -51,38 +35,25 @@ void launch_tiles(const sort_job<Order, Value> &job,
       <<<blocks, tile_threads, shared, job.stream>>>(buffers, segments, plan, job.order);
 }
 
-/// Launches a merge kernel, early where it was compiled to wait for its predecessor by itself.
-template <class... Parameters, class... Arguments>
-cudaError_t launch_early(void (*kernel)(Parameters...), std::size_t blocks, cudaStream_t stream,
-                         const Arguments &...arguments) {
-  int compiled_for = 0;
-  CUTIDY_TRY_CUDA(cub::PtxVersion(compiled_for));
-  cudaLaunchAttribute early{};
-  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  early.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t shape{unsigned(blocks), merge_threads, 0,
-                                 stream,           &early,        compiled_for >= 900 ? 1U : 0U};
-  return cudaLaunchKernelEx(&shape, kernel, arguments...);
-}
-
 template <unsigned Items, class Index, class Order, class Value>
 cudaError_t launch_pass(const sort_job<Order, Value> &job,
-                        const merge_buffers<typename Order::item, Value> &buffers, row_layout rows,
+                        const sort_buffers<typename Order::item, Value> &buffers, row_layout rows,
                         const merge_plan &plan, Index run, unsigned pass) {
   return detail::launch_early(
       merge_row_runs<Items, Index, Order, Value>,
-      rows.count * divide_up(rows.width, std::size_t(merge_threads) * Items), job.stream, buffers,
-      rows, run, plan.fan_in, plan.passes(rows.width) - pass, job.order);
+      rows.count * divide_up(rows.width, std::size_t(merge_threads) * Items), merge_threads,
+      job.stream, buffers, rows, run, plan.fan_in, plan.passes(rows.width) - pass, job.order);
 }
 
 template <unsigned Items, class Index, class Order, class Value, class Offset>
 cudaError_t launch_pass(const sort_job<Order, Value> &job,
-                        const merge_buffers<typename Order::item, Value> &buffers,
+                        const sort_buffers<typename Order::item, Value> &buffers,
                         ragged_layout<Offset> segments, const merge_plan &plan, Index run,
                         unsigned pass) {
   return detail::launch_early(merge_ragged_runs<Items, Index, Order, Value, Offset>,
                               divide_up(segments.items(), std::size_t(merge_threads) * Items),
-                              job.stream, buffers, segments, plan, run, pass, job.order);
+                              merge_threads, job.stream, buffers, segments, plan, run, pass,
+                              job.order);
 }
 
 /// No segment of `layout` is longer than `longest`.
@@ -92,7 +63,7 @@ cudaError_t merge_route(void *temp, std::size_t &bytes, const sort_job<Order, Va
   using key = typename Order::item;
   const unsigned passes = plan.passes(longest);
   carver scratch(temp);
-  const merge_buffers<key, Value> buffers{
+  const sort_buffers<key, Value> buffers{
       job.in, job.out, take_columns<key, Value>(scratch, passes == 0 ? 0 : layout.items())};
   if (temp == nullptr) {
     bytes = scratch.used();
