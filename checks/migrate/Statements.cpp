@@ -64,13 +64,6 @@ std::string runCub(FixBuilder &Fix, const Stmt *At, StringRef Execution, StringR
                        Arguments);
 }
 
-std::optional<int64_t> constantOf(const Expr *E, const ASTContext &AST) {
-  Expr::EvalResult Result;
-  if (E->isValueDependent() || !E->EvaluateAsInt(Result, AST))
-    return std::nullopt;
-  return Result.Val.getInt().tryExtValue();
-}
-
 bool sameEdits(const std::optional<Repair> &A, const std::optional<Repair> &B) {
   if (!A || !B)
     return !A && !B;

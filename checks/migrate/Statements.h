@@ -23,8 +23,6 @@ void replaceCall(FixBuilder &Fix, const clang::CallExpr *Call, const llvm::Twine
 std::string runCub(FixBuilder &Fix, const clang::Stmt *At, llvm::StringRef Execution,
                    llvm::StringRef Algorithm, llvm::StringRef Arguments);
 
-std::optional<int64_t> constantOf(const clang::Expr *E, const clang::ASTContext &AST);
-
 /// Whether both are absent or both make the same edits, as for two instances of a template.
 bool sameEdits(const std::optional<Repair> &A, const std::optional<Repair> &B);
 

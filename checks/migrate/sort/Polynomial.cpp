@@ -1,7 +1,7 @@
 #include "checks/migrate/sort/Polynomial.h"
+#include "checks/device/DeviceCode.h"
 #include "checks/fixes/Source.h"
 #include "checks/migrate/Libraries.h"
-#include "checks/migrate/Statements.h"
 #include "checks/models/Library.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/StringExtras.h"

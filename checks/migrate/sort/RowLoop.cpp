@@ -1,7 +1,7 @@
 #include "checks/migrate/sort/RowLoop.h"
 #include "checks/ProjectCode.h"
+#include "checks/device/DeviceCode.h"
 #include "checks/migrate/Idleness.h"
-#include "checks/migrate/Statements.h"
 #include "checks/models/Library.h"
 #include "checks/models/Thrust.h"
 

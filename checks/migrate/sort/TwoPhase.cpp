@@ -1,5 +1,6 @@
 #include "checks/migrate/sort/TwoPhase.h"
 #include "checks/ProjectCode.h"
+#include "checks/device/DeviceCode.h"
 #include "checks/migrate/Deletions.h"
 #include "checks/migrate/Idleness.h"
 #include "checks/migrate/Statements.h"
