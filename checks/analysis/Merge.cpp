@@ -25,7 +25,7 @@ void addGuess(Store &Values, State &S, Guess::Kind Is, int64_t Tested) {
 /// Visits the keys whose values differ, until told to stop. Shared subtrees are skipped, so the
 /// cost follows the size of the difference.
 template <typename Map, typename Visitor>
-static void forEachDifference(Map A, Map B, Visitor Visit) {
+static void forEachDifference(const Map &A, const Map &B, Visitor Visit) {
   using Tree = typename Map::TreeTy;
   struct Item {
     const Tree *Node;
