@@ -43,9 +43,8 @@ public:
       // A fix that broke the code may have been waiting for another.
       if (Chosen.empty())
         Chosen = choose(/*Retry=*/true);
-      if (Chosen.empty())
-        break;
-      if ((Outcome.OutOfRounds = Round == MaxFixRounds))
+      Outcome.OutOfRounds = !Chosen.empty() && Round == MaxFixRounds;
+      if (Chosen.empty() || Outcome.OutOfRounds)
         break;
       if (Error Problem = applyWhatHolds(Chosen))
         return Problem;

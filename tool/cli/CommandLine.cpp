@@ -103,8 +103,9 @@ Expected<Operands> CommandLine::parse(ArrayRef<std::string> Args, bool &WantsHel
     bool HasValue = Word.contains('=');
     const Option *Match = find(Name);
     // "-j4", but not "-output", which is more likely a long option that lacks a dash.
-    if (!Match && Word.size() > 2 && !isAlpha(Word[2]) && (Match = find(Word.take_front(2)))) {
+    if (!Match && Word.size() > 2 && !isAlpha(Word[2]) && find(Word.take_front(2))) {
       Name = Word.take_front(2);
+      Match = find(Name);
       Value = Word.drop_front(2);
       HasValue = true;
     }
