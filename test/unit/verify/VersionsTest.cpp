@@ -90,7 +90,8 @@ std::string probed(std::string Text) {
     return "nowhere";
   if (holds(Probed.Text, "constructor"))
     return "at start-up";
-  return replaced(Probed.Text.substr(Probed.Text.find("#line 1\n") + 8), "CUTIDY_REACHED(0)", "P");
+  Text = Probed.Text.substr(Probed.Text.find("#line 1\n") + 8);
+  return replaced(replaced(Text, "CUTIDY_REACHED(0)", "P"), "__builtin_unreachable();", "{}");
 }
 
 std::string inBody(const std::string &Statements) {

@@ -143,7 +143,8 @@ private:
     if (isOneOf(at(Start), {"else", "catch"}))
       return {};
     return inStatement(Start, Site,
-                       {Placement::BeforeToken, Start, Nested ? "if (@, 0) {} else " : "@; "});
+                       {Placement::BeforeToken, Start,
+                        Nested ? "if (@, 0) __builtin_unreachable(); else " : "@; "});
   }
 
   /// Moves the probe past whatever can keep the site from running once its statement has begun.
