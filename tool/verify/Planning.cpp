@@ -1,5 +1,4 @@
 #include "tool/verify/Planning.h"
-#include "checks/Catalog.h"
 #include "tool/apply/Edits.h"
 #include "tool/core/Text.h"
 #include "tool/report/JsonReport.h"
@@ -127,7 +126,7 @@ Expected<Plan> makePlan(const Project &Where, const FixOutcome &Fixes, const Lin
 }
 
 Error markHangGuards(Plan &P, const Project &Where, LintRequest Request) {
-  if (P.Fixes.empty() || none_of(allChecks(), [](auto &Check) { return Check.Name == HangCheck; }))
+  if (P.Fixes.empty())
     return Error::success();
   Request.Overrides.Checks = ("-*," + HangCheck).str();
   auto FirstHang = [&](const FixSet &Version) -> Expected<std::optional<Location>> {
