@@ -21,7 +21,7 @@ TEST(flat, descending_keys_around_every_threshold) {
     const sort_case<double> input(random_keys<double>(count), descending());
     EXPECT(input.sorts_keys([](auto... ranges) { cutidy::sort(ranges..., cutidy::greater()); }));
     EXPECT(input.copies_keys(
-        [](auto... ranges) { cutidy::sort_copy(ranges..., thrust::greater<double>()); }));
+        [](auto... ranges) { cutidy::sort_copy(ranges..., functors::greater<double>()); }));
   }
 }
 
@@ -85,12 +85,12 @@ constexpr bool take_the_fast_route =
      ...);
 
 static_assert(
-    take_the_fast_route<false, cutidy::less, std::less<>, std::less<float>, thrust::less<>,
-                        thrust::less<float>, cuda::std::less<>, cuda::std::less<float>>);
+    take_the_fast_route<false, cutidy::less, std::less<>, std::less<float>, functors::less<>,
+                        functors::less<float>, cuda::std::less<>, cuda::std::less<float>>);
 static_assert(take_the_fast_route<true, cutidy::greater, std::greater<>, std::greater<float>,
-                                  thrust::greater<>, thrust::greater<float>, cuda::std::greater<>,
-                                  cuda::std::greater<float>>);
-static_assert(!take_the_fast_route<true, thrust::greater<int>>);
+                                  functors::greater<>, functors::greater<float>,
+                                  cuda::std::greater<>, cuda::std::greater<float>>);
+static_assert(!take_the_fast_route<true, functors::greater<int>>);
 static_assert(!order_of<float, std::less_equal<float>>::is_numeric);
 
 } // namespace

@@ -87,7 +87,7 @@ TEST(structs, a_comparator_of_another_type_converts_the_keys) {
     for (const short key : random_keys<short>(count))
       keys.push_back(float(key) / 512);
     const sort_case<float> input(keys, [](float a, float b) { return int(a) > int(b); });
-    EXPECT(
-        input.sorts_keys([](auto... ranges) { cutidy::sort(ranges..., thrust::greater<int>()); }));
+    EXPECT(input.sorts_keys(
+        [](auto... ranges) { cutidy::sort(ranges..., functors::greater<int>()); }));
   }
 }

@@ -69,7 +69,7 @@ TEST(types, compared_by_their_operators) {
   check_flat_and_rows(random_keys<colour>(20000), std::greater<>(), cutidy::greater());
   check_flat_and_rows(random_keys<__int128>(20000), std::less<>(), cutidy::less());
   using pair = thrust::pair<char, char>;
-  check_flat_and_rows(random_keys<pair>(20000), std::less<>(), thrust::less<pair>());
+  check_flat_and_rows(random_keys<pair>(20000), std::less<>(), functors::less<pair>());
 }
 
 TEST(types, odd_size_and_a_comparator_with_nothing_const) {

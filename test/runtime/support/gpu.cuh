@@ -16,6 +16,13 @@ namespace support {
 
 using cutidy::detail::text;
 
+// CCCL 3.2 deprecates Thrust's names for these, and the tests are built with warnings as errors.
+#if THRUST_VERSION < 300100
+namespace functors = thrust;
+#else
+namespace functors = cuda::std;
+#endif
+
 template <class T> bool same_bytes(const std::vector<T> &left, const std::vector<T> &right) {
   return left.size() == right.size() &&
          (left.empty() || std::memcmp(left.data(), right.data(), left.size() * sizeof(T)) == 0);

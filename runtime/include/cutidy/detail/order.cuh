@@ -13,6 +13,7 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <thrust/functional.h>
+#include <thrust/version.h>
 
 #include <cstring>
 #include <functional>
@@ -164,6 +165,13 @@ template <class Item, class Projection, class Compare> struct compared_order {
   }
 };
 
+// From CCCL 3 on, Thrust's comparators are aliases of libcu++'s, and later deprecated ones.
+#if THRUST_VERSION < 300000
+namespace thrust_functors = THRUST_NS_QUALIFIER;
+#else
+namespace thrust_functors = ::cuda::std;
+#endif
+
 /// Recognises the libraries' less and greater. `operand` is what they convert keys to, or void.
 template <class Compare> struct standard_comparator {
   static constexpr bool is_less = std::is_same_v<Compare, less>;
@@ -177,9 +185,9 @@ template <template <class> class Template, class T> struct standard_comparator<T
   static constexpr bool is_one_of = (std::is_same_v<Template<T>, Candidates> || ...);
 
   static constexpr bool is_less =
-      is_one_of<std::less<T>, ::cuda::std::less<T>, THRUST_NS_QUALIFIER::less<T>>;
+      is_one_of<std::less<T>, ::cuda::std::less<T>, thrust_functors::less<T>>;
   static constexpr bool is_greater =
-      is_one_of<std::greater<T>, ::cuda::std::greater<T>, THRUST_NS_QUALIFIER::greater<T>>;
+      is_one_of<std::greater<T>, ::cuda::std::greater<T>, thrust_functors::greater<T>>;
   static constexpr bool is_host_only = is_one_of<std::less<T>, std::greater<T>>;
   using operand = T;
 };
