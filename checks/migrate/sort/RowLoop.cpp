@@ -84,6 +84,9 @@ private:
       return false;
     Start = *First;
     Result.Count = (*End - Start).text();
+    // The loop does nothing if it starts past its end, where a negative count is refused.
+    if (Start != Polynomial() && (*End - Start).value(AST).value_or(-1) < 0)
+      Result.Count = Start.text() + " < " + End->text() + " ? " + Result.Count + " : 0";
     return true;
   }
 

@@ -38,7 +38,7 @@ void rank_rows(int rows, int width, cudaStream_t stream) {
   // CHECK-NEXT: int *first =
   // CHECK-NEXT: thrust::sequence(
   // CHECK-NEXT: }
-  // CHECK-NEXT: cutidy::segmented_sort_by_key(cutidy::on(stream), keys + PADDING + width, columns + PADDING + width, cutidy::rows(rows - 1, width, PADDING + width), thrust::greater<float>());
+  // CHECK-NEXT: cutidy::segmented_sort_by_key(cutidy::on(stream), keys + PADDING + width, columns + PADDING + width, cutidy::rows(1 < rows ? rows - 1 : 0, width, PADDING + width), thrust::greater<float>());
   // CHECK-NEXT: MUST(cudaDeviceSynchronize());
   dump(keys, n), dump(columns, n);
 
