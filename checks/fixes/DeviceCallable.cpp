@@ -62,13 +62,13 @@ static bool isFromStd(QualType Class) {
   return Record && Record->isInStdNamespace();
 }
 
-static Runs whereClassRuns(QualType Class) {
+Runs whereRuns(QualType Class) {
   StringRef Name = className(Class);
   if (isFromStd(Class))
     return Name == "function" || Name == "_Bind" ? Runs::OnHostOnly : Runs::Unknown;
   if (libraryOf(Class) != Library::None) {
     bool Forwards = is_contained({"zip_function", "not_fun_t", "__not_fn_t"}, Name);
-    return Forwards && !typeArguments(Class).empty() ? whereClassRuns(typeArguments(Class).front())
+    return Forwards && !typeArguments(Class).empty() ? whereRuns(typeArguments(Class).front())
                                                      : Runs::OnDevice;
   }
   auto Operators = callOperatorsOf(Class);
@@ -92,7 +92,7 @@ Runs whereRuns(const Expr *Callable, ASTContext &AST) {
     return Runs::Unknown;
   if (namedFunction(definitionOf(Callable)))
     return Runs::OnHostOnly;
-  return Callable->getType()->isRecordType() ? whereClassRuns(Callable->getType()) : Runs::Unknown;
+  return Callable->getType()->isRecordType() ? whereRuns(Callable->getType()) : Runs::Unknown;
 }
 
 /// nvcc must be able to name the function around an extended lambda, and to take its address.

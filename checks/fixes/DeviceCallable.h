@@ -13,6 +13,7 @@ const clang::FunctionDecl *namedFunction(const clang::Expr *E);
 /// The project's `operator<` for a class, or null.
 const clang::FunctionDecl *lessThanOf(clang::QualType Key, clang::ASTContext &AST);
 
+Runs whereRuns(clang::QualType Class);
 /// A function named in host code is the host's, even if it is `__host__ __device__`: what is passed
 /// is its address on the host.
 Runs whereRuns(const clang::Expr *Callable, clang::ASTContext &AST);
