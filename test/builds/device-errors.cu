@@ -28,7 +28,22 @@ __host__ __device__ float both_sides(float x) {
   return x;
 }
 
+// Definitions that do not repeat their declaration's side.
+struct Lane {
+  __device__ int index();
+  __host__ __device__ int width();
+};
+int Lane::index() { return __popc(threadIdx.x); }
+int Lane::width() { return 32; }
+__global__ void declared(int *out);
+void declared(int *out) { *out = __popc(threadIdx.x); }
+
+template <class Callable> __global__ void broken(Callable callable) { callable.missing(); }
+__device__ float device_only(int);
+
 void host() {
+  broken<<<1, 1>>>([] __device__ {});
+  [[maybe_unused]] int size = sizeof(device_only(1));
   instantiated<<<1, 1>>>(1);
   apply<<<1, 1>>>([] __device__ { undeclared_on_device(); });
   apply<<<1, 1>>>(on_device);

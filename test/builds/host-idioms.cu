@@ -13,6 +13,7 @@ bool without_includes(int rows, unsigned cap, size_t bytes, float loss) {
   static_assert(same<decltype(min(rows, cap)), unsigned>);
   static_assert(same<decltype(max(loss, 1.0)), double>);
   static_assert(same<decltype(min(bytes, bytes)), size_t>);
+  cap = umin(cap, 2) + llmax(rows, 2);
   return isfinite(loss) && !isnan(loss) && time(nullptr) > 0 && rsqrtf(loss) > 0;
 }
 

@@ -4,7 +4,8 @@
 void cutidy::fuzzing::tryInput(llvm::StringRef Input) {
   if (mayLeaveFolder(Input))
     return;
-  if (std::optional<CompileFlags> Flags = Makefile(Input).flagsFor("a.cu", folder()))
+  write("a", Input);
+  if (std::optional<CompileFlags> Flags = Makefile(Input, folder()).flagsFor("a.cu"))
     for (llvm::StringRef Macro : Flags->Macros)
       require(!Macro.contains('\x01'), "nothing unknown becomes a macro");
 }

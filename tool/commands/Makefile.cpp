@@ -1,4 +1,5 @@
 #include "tool/commands/Makefile.h"
+#include "tool/commands/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -125,10 +126,19 @@ bool Makefile::assign(StringRef Line) {
   return true;
 }
 
-Makefile::Makefile(StringRef Text) {
-  Variables["CURDIR"] = Variables["PWD"] = ".";
+void Makefile::include(StringRef Names, std::vector<Recipe> &Unexpanded) {
+  const std::string Expanded = expand(Names);
+  for (StringRef Name : split(Expanded, ' ')) {
+    // Dependency lists hold no flags, and are often many.
+    if (Name.empty() || Name.ends_with(".d") || ++Includes > MaxIncludes)
+      continue;
+    if (auto Text = expectedToOptional(readSource(absoluteFrom(Directory, Name), MaxBytes)))
+      read(*Text, Unexpanded);
+  }
+}
+
+void Makefile::read(StringRef Text, std::vector<Recipe> &Unexpanded) {
   Branches Conditionals;
-  std::vector<Recipe> Unexpanded;
   std::string Rule;
   for (StringRef Whole : logicalLines(Text)) {
     if (Whole.starts_with("\t") && !Rule.empty()) {
@@ -147,10 +157,17 @@ Makefile::Makefile(StringRef Text) {
       Conditionals.otherwise(Rest.empty() ? true : evaluate(Rest));
     else if (Keyword == "endif" || Keyword == "endef")
       Conditionals.end();
+    else if (Conditionals.active() && Keyword.ltrim('-') == "include")
+      include(Rest, Unexpanded);
     else if (Conditionals.active() && !Line.empty())
       Rule = assign(Line) || !Line.contains(':') ? "" : Line.take_front(MaxExpansionBytes);
   }
+}
 
+Makefile::Makefile(StringRef Text, StringRef Directory) : Directory(Directory) {
+  Variables["CURDIR"] = Variables["PWD"] = ".";
+  std::vector<Recipe> Unexpanded;
+  read(Text, Unexpanded);
   for (const Recipe &Each : Unexpanded) {
     auto [Program, Args] = getToken(Each.Command);
     std::string Expanded = expand(Program);
@@ -160,7 +177,7 @@ Makefile::Makefile(StringRef Text) {
   }
 }
 
-std::optional<CompileFlags> Makefile::flagsFor(StringRef FileName, StringRef Directory) const {
+std::optional<CompileFlags> Makefile::flagsFor(StringRef FileName) const {
   const std::string Suffix = sys::path::extension(FileName).str();
   auto Fit = [&](const Recipe &Each) {
     SmallVector<StringRef> Named;

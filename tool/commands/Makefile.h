@@ -7,17 +7,18 @@
 
 namespace cutidy {
 
-/// Knows variables and conditionals. A word that depends on a function, such as $(shell), is left
-/// out, and so are both branches of a conditional that does.
+/// Knows variables, conditionals and includes. A word that depends on a function, such as $(shell),
+/// is left out, and so are both branches of a conditional that does.
 class Makefile {
 public:
   static constexpr uint64_t MaxBytes = 1 << 20;
 
-  explicit Makefile(llvm::StringRef Text);
+  static constexpr unsigned MaxIncludes = 16;
 
-  /// From the nvcc recipe that names the file, or else from the likeliest one. `Directory` is the
-  /// Makefile's.
-  std::optional<CompileFlags> flagsFor(llvm::StringRef FileName, llvm::StringRef Directory) const;
+  Makefile(llvm::StringRef Text, llvm::StringRef Directory);
+
+  /// From the nvcc recipe that names the file, or else from the likeliest one.
+  std::optional<CompileFlags> flagsFor(llvm::StringRef FileName) const;
 
 private:
   struct Recipe {
@@ -28,7 +29,11 @@ private:
   void expandInto(std::string &Result, llvm::StringRef Text, unsigned Depth, unsigned &Steps) const;
   std::optional<bool> evaluate(llvm::StringRef Condition) const;
   bool assign(llvm::StringRef Line);
+  void read(llvm::StringRef Text, std::vector<Recipe> &Unexpanded);
+  void include(llvm::StringRef Names, std::vector<Recipe> &Unexpanded);
 
+  std::string Directory;
+  unsigned Includes = 0;
   llvm::StringMap<std::string> Variables;
   std::vector<Recipe> Recipes; ///< Those that run nvcc, expanded.
 };

@@ -82,7 +82,7 @@ const Makefile *UnitMaker::makefileIn(StringRef Folder) {
   for (const char *Name : {"/GNUmakefile", "/makefile", "/Makefile"})
     if (std::string Path = Folder.str() + Name; IsNew && !Found && Tree.isFile(Path))
       if (auto Text = expectedToOptional(readSource(Path, Makefile::MaxBytes)))
-        Found.emplace(*Text);
+        Found.emplace(*Text, Folder);
   return Found ? &*Found : nullptr;
 }
 
@@ -94,7 +94,7 @@ CompileFlags UnitMaker::guessFlags(const std::string &File, const Database *Comm
   for (StringRef Above = sys::path::parent_path(File); !Above.empty() && isWithin(Above, Root);
        Above = sys::path::parent_path(Above))
     if (const Makefile *Rules = makefileIn(Above))
-      if (std::optional<CompileFlags> Flags = Rules->flagsFor(sys::path::filename(File), Above))
+      if (std::optional<CompileFlags> Flags = Rules->flagsFor(sys::path::filename(File)))
         return *Flags;
   return {};
 }

@@ -1,6 +1,7 @@
 #include "tool/parse/ParseErrors.h"
 #include "tool/parse/RemovedApi.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
@@ -9,6 +10,7 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/Sema.h"
+#include <bit>
 
 using namespace clang;
 
@@ -21,12 +23,17 @@ bool isAcceptedByNvcc(unsigned Id) {
       // What may be named or declared on which side.
       diag::err_ref_bad_target,
       diag::err_ref_bad_target_global_initializer,
+      diag::err_cannot_find_suitable_accessor, // Follows the above for threadIdx.x.
       diag::err_capture_bad_target,
+      diag::err_cuda_ovl_target,
+      diag::err_deduction_guide_target_attr,
       diag::err_cuda_extern_shared,
       diag::err_cuda_host_shared,
       diag::err_cuda_nonstatic_constdev,
       diag::err_dynamic_var_init,
       diag::err_shared_var_init,
+      // Follows an error in the body of a kernel that takes a lambda.
+      diag::err_undefined_internal_type,
       // PTX in a function for both sides.
       diag::err_asm_invalid_input_constraint,
       diag::err_asm_invalid_output_constraint,
@@ -48,9 +55,36 @@ bool spillsOver(const Diagnostic &Info) {
          (Id >= diag::DIAG_START_LEX && Id < diag::DIAG_START_PARSE);
 }
 
-bool isDeviceOnly(const FunctionDecl &Function) {
+bool isMarkedDeviceOnly(const FunctionDecl &Function) {
   return Function.hasAttr<CUDAGlobalAttr>() ||
          (Function.hasAttr<CUDADeviceAttr>() && !Function.hasAttr<CUDAHostAttr>());
+}
+
+bool declaresForDevice(const DeclContext &Scope, DeclarationName Name, QualType Type = {}) {
+  return llvm::any_of(Scope.getRedeclContext()->lookup(Name), [&](const NamedDecl *Found) {
+    const FunctionDecl *Other = Found->getAsFunction();
+    return Other && isMarkedDeviceOnly(*Other) &&
+           (Type.isNull() || ASTContext::hasSameType(Type, Other->getType()));
+  });
+}
+
+/// To nvcc, a definition need not repeat the __device__ or __global__ of its declaration. Clang
+/// takes it for another function, which is for the host.
+bool isDeviceOnly(const FunctionDecl &Function) {
+  return isMarkedDeviceOnly(Function) ||
+         (!Function.hasAttr<CUDAHostAttr>() && Function.getDeclName() &&
+          !Function.getType().isNull() && !isLambdaCallOperator(&Function) &&
+          declaresForDevice(*Function.getDeclContext(), Function.getDeclName(),
+                            Function.getType()));
+}
+
+/// The error that such a definition of a member causes.
+bool definesDeviceMember(const Diagnostic &Info) {
+  return Info.getID() == diag::err_member_decl_does_not_match &&
+         Info.getArgKind(0) == DiagnosticsEngine::ak_declarationname &&
+         Info.getArgKind(1) == DiagnosticsEngine::ak_declcontext &&
+         declaresForDevice(*std::bit_cast<const DeclContext *>(Info.getRawArg(1)),
+                           DeclarationName::getFromOpaqueInteger(Info.getRawArg(0)));
 }
 
 /// Whether no check needs the function's body. Libraries are modelled and never entered, but a
@@ -117,8 +151,10 @@ void ParseErrors::attach(CompilerInstance &Instance) {
 
 void ParseErrors::add(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
   if (Level == DiagnosticsEngine::Note) {
-    // A call that found its function, only on the other side.
-    if (NotesBelongToError && Info.getID() == diag::note_ovl_candidate_bad_target)
+    // A call that found its function on the other side. Where it would run, a statement is lost.
+    if (NotesBelongToError && Info.getID() == diag::note_ovl_candidate_bad_target && Compiler &&
+        (Compiler->getSema().isUnevaluatedContext() ||
+         !Compiler->getSema().CurContext->isFunctionOrMethod()))
       Errors.back().Harmless = true;
     return;
   }
@@ -129,7 +165,8 @@ void ParseErrors::add(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
   llvm::SmallString<128> Message;
   Info.FormatDiagnostic(Message);
   Entry &New = Errors.emplace_back(Entry{{Info.getLocation(), Message.str().str()}});
-  New.Harmless = isAcceptedByNvcc(Info.getID()) || isRemovedApiError(Info);
+  New.Harmless =
+      isAcceptedByNvcc(Info.getID()) || definesDeviceMember(Info) || isRemovedApiError(Info);
   if (New.Harmless || spillsOver(Info) || !Compiler || !Compiler->hasSema())
     return;
   const Sema &Semantics = Compiler->getSema();

@@ -1,6 +1,6 @@
 // Words, commands, options files and Makefiles: examples, then seeded properties.
 
-#include "test/unit/commands/Scratch.h"
+#include "test/unit/core/ScratchFolder.h"
 #include "tool/commands/Makefile.h"
 #include "tool/commands/Translate.h"
 #include "llvm/ADT/StringExtras.h"
@@ -8,7 +8,7 @@
 
 using namespace llvm;
 
-namespace cutidy::commands_test {
+namespace cutidy {
 namespace {
 
 Expected<CompileFlags> tryRead(StringRef Command, StringRef Directory) {
@@ -88,7 +88,7 @@ TEST(HostCommand, KeepsWhatChangesTheMeaning) {
 }
 
 TEST(OptionsFile, MayNotIncludeItself) {
-  Scratch Project;
+  ScratchFolder Project;
   std::string First = Project.write("a", "-optf b"),
               Second = Project.write("b", "--options-file a");
   EXPECT_EQ(errorOf("nvcc -optf a", Project.root()),
@@ -98,7 +98,7 @@ TEST(OptionsFile, MayNotIncludeItself) {
 }
 
 TEST(OptionsFile, HasLimits) {
-  Scratch Project;
+  ScratchFolder Project;
   for (unsigned Level = 0; Level < 20; ++Level)
     Project.write(utostr(Level), "-optf " + utostr(Level + 1) + "," + utostr(Level + 1));
   Project.write("20", "-DLEAF");
@@ -110,7 +110,7 @@ TEST(OptionsFile, HasLimits) {
 }
 
 CompileFlags fromMakefile(StringRef Text, StringRef File = "a.cu") {
-  return Makefile(Text).flagsFor(File, "/p").value_or(CompileFlags{.Standard = "none"});
+  return Makefile(Text, "/p").flagsFor(File).value_or(CompileFlags{.Standard = "none"});
 }
 
 TEST(Makefile, ExpandsVariablesAndConditionals) {
@@ -223,7 +223,7 @@ TEST_P(Property, WrittenFlagsComeBack) {
 }
 
 TEST_P(Property, OptionsFilesChangeNothing) {
-  Scratch Project;
+  ScratchFolder Project;
   for (unsigned Round = 0; Round < Rounds / 4; ++Round) {
     CompileFlags Flags = someFlags();
     Words Args = nvccFlags(Flags);
@@ -254,4 +254,4 @@ TEST_P(Property, IgnoredOptionsChangeNothing) {
 INSTANTIATE_TEST_SUITE_P(Seeds, Property, testing::Values(1, 2, 3));
 
 } // namespace
-} // namespace cutidy::commands_test
+} // namespace cutidy

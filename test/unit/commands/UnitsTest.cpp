@@ -1,14 +1,14 @@
 // Which files a query finds, and with which flags.
 
 #include "tool/commands/Units.h"
-#include "test/unit/commands/Scratch.h"
+#include "test/unit/core/ScratchFolder.h"
 #include "tool/commands/Words.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
-namespace cutidy::commands_test {
+namespace cutidy {
 namespace {
 
 /// Each test runs in a project of its own, with a toolkit of two headers.
@@ -18,6 +18,8 @@ protected:
     ASSERT_FALSE(sys::fs::current_path(Before));
     ASSERT_FALSE(sys::fs::set_current_path(Project.root()));
     writeToolkit("main/include", 13000);
+    // Searches for headers and databases stop at the top of a checkout.
+    Project.write(".git", "");
   }
   void TearDown() override { ASSERT_FALSE(sys::fs::set_current_path(Before)); }
 
@@ -60,7 +62,7 @@ protected:
 
   std::string error(const UnitQuery &Query) { return toString(find(Query).takeError()); }
 
-  Scratch Project, Toolkits;
+  ScratchFolder Project, Toolkits;
   SmallString<128> Before;
 };
 
@@ -116,7 +118,9 @@ TEST_F(Units, DistantHeaderDoesNotReplaceTheSystems) {
 }
 
 TEST_F(Units, MakefileGivesFlags) {
-  Project.write("Makefile", "%.o: %.cu\n\tnvcc -DTILE=8 -Ifar -Iabsent -c $<\n");
+  Project.write("Makefile", "TILE = 8\ninclude rules.mk\n");
+  Project.write("rules.mk",
+                "-include rules.mk\n%.o: %.cu\n\tnvcc -DTILE=$(TILE) -Ifar -Iabsent $<\n");
   Project.write("src/a.cu", "#include \"a.h\"\n");
   Project.write("src/near/a.h", "");
   Project.write("far/a.h", "");
@@ -207,4 +211,4 @@ TEST_F(Units, BadDatabaseIsOneLine) {
 }
 
 } // namespace
-} // namespace cutidy::commands_test
+} // namespace cutidy

@@ -25,5 +25,14 @@ __CUTIDY_MIN_MAX_PAIR(long, __cutidy_ulong)
 __CUTIDY_MIN_MAX_PAIR(__cutidy_llong, __cutidy_ullong)
 __CUTIDY_MIN_MAX_PAIR(float, double)
 
+#define __CUTIDY_NAMED_MIN_MAX(Prefix, Type)                                                       \
+  template <int = 0> inline Type Prefix##min(Type __a, Type __b) { return min(__a, __b); }         \
+  template <int = 0> inline Type Prefix##max(Type __a, Type __b) { return max(__a, __b); }
+
+__CUTIDY_NAMED_MIN_MAX(u, unsigned)
+__CUTIDY_NAMED_MIN_MAX(ll, __cutidy_llong)
+__CUTIDY_NAMED_MIN_MAX(ull, __cutidy_ullong)
+
+#undef __CUTIDY_NAMED_MIN_MAX
 #undef __CUTIDY_MIN_MAX_PAIR
 #undef __CUTIDY_MIN_MAX

@@ -9,6 +9,13 @@
 #include <cuda/std/__cccl/compiler.h>
 #endif
 
+// CCCL 3.2 marks deduction guides __host__, which Clang rejects. No mark means the same.
+#if __has_include(<cuda/std/string_view>)
+#include <cuda/std/__cccl/execution_space.h>
+#undef _CCCL_HOST
+#define _CCCL_HOST
+#endif
+
 #define __NVCC__ 1
 
 // To Clang every lambda is an ordinary one.
