@@ -1,5 +1,6 @@
 #include "tool/commands/SourceScan.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 

@@ -4,6 +4,7 @@
 #include "tool/commands/Files.h"
 #include "tool/commands/UnitMaker.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
