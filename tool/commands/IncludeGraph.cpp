@@ -74,10 +74,11 @@ IncludeGraph::Reach IncludeGraph::walk(const std::string &File, const CompileFla
         Header = resolve(Line, Pending.front(), Flags);
       // The toolkit or a copy of CCCL may be on the project's own include path.
       bool IsLibrary = namesCudaLibrary(Line.Name) && (Header.empty() || Line.Angled);
-      Result.UsesCuda |= IsLibrary;
+      Result.IncludesCuda |= IsLibrary;
       Enter(Header);
     }
   }
+  Result.UsesCuda |= Result.IncludesCuda;
   Result.HasCudaSyntax = scan(File).HasCudaSyntax;
   return Result;
 }

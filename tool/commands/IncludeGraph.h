@@ -13,6 +13,7 @@ public:
   struct Reach {
     llvm::StringSet<> Headers; ///< The project's files that it includes, at any depth.
     bool UsesCuda = false;
+    bool IncludesCuda = false; ///< It names a header of the toolkit or of a CUDA library.
     bool HasCudaSyntax = false;
   };
 
@@ -29,6 +30,9 @@ public:
                        const CompileFlags &Flags, const Toolkit &Cuda);
   /// Whether one of the file's own #include lines ends in that file name.
   bool mentions(const std::string &File, llvm::StringRef FileName);
+  void assumeText(const std::string &File, llvm::StringRef Text) {
+    Scans[File] = scanSource(Text.str());
+  }
 
 private:
   using Include = SourceScan::Include;

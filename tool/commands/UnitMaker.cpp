@@ -130,7 +130,10 @@ Expected<UnitMaker::Made> UnitMaker::make(const std::string &File, const Databas
   // that could not be read may hide the headers through which a file uses CUDA.
   Product.UsesCuda = Reach.UsesCuda || !Result.Problem.empty() || isHeader(File) ||
                      (Listed ? Flags.Lang : languageOf(File)) == Language::Cuda;
-  if (Flags.Lang == Language::Unknown || (!Listed && Reach.HasCudaSyntax))
+  // Only nvcc lets a file use the API without including it.
+  bool NeedsNvcc =
+      Reach.HasCudaSyntax || (Flags.Lang == Language::Cxx && Reach.UsesCuda && !Reach.IncludesCuda);
+  if (Flags.Lang == Language::Unknown || (!Listed && NeedsNvcc))
     Flags.Lang = Language::Cuda;
   Product.Headers = std::move(Reach.Headers);
   Result.ClangArgs = clangArgs(Flags, Result.Cuda);
@@ -179,6 +182,7 @@ Expected<UnitMaker::Made> UnitMaker::makeInContext(const std::string &File,
       continue;
     CompileFlags &Flags = Product->Flags = Includer.Flags;
     Unit &Result = Product->Result;
+    Product->Includer = Other;
     Result.Cuda = Includer.Result.Cuda;
     append_range(Flags.PreIncludes, Graph.includedBefore(File, Other, Flags, Result.Cuda));
     if (StringRef(File).ends_with(".cuh"))

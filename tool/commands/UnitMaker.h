@@ -17,6 +17,7 @@ public:
     CompileFlags Flags;
     bool UsesCuda = true;
     llvm::StringSet<> Headers; ///< The project's files that it includes.
+    std::string Includer;      ///< The file whose context it was given, if any.
   };
 
   /// `ExtraFlags` are relative to `WorkingDirectory`.
@@ -32,6 +33,8 @@ public:
   /// that come before it there.
   llvm::Expected<Made> makeInContext(const std::string &File, const Database *Commands,
                                      const std::string &Named);
+  /// Takes this text, such as an editor's, for the file's.
+  void assumeText(const std::string &File, llvm::StringRef Text) { Graph.assumeText(File, Text); }
 
 private:
   CompileFlags guessFlags(const std::string &File, const Database *Commands, llvm::StringRef Root);

@@ -3,6 +3,7 @@
 #pragma once
 #pragma clang system_header
 
+#include "nvcc/cache_hints.h"
 #include "nvcc/host_math.h"
 #include "nvcc/identity.h"
 

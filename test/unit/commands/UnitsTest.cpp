@@ -94,8 +94,11 @@ TEST_F(Units, LibraryOfHeadersIsRead) {
 
 TEST_F(Units, LanguageFollowsTheSyntax) {
   Project.write("kernel.cpp", "__global__ void k() {}\n");
-  Project.write("guarded.cpp", "#ifdef __CUDACC__\n__global__ void k() {}\n#endif\n");
+  Project.write("guarded.cpp",
+                "#include <cuda.h>\n#ifdef __CUDACC__\n__global__ void k() {}\n#endif\n");
+  Project.write("implicit.cpp", "int a = cudaFree(0);\n");
   EXPECT_EQ(flags({{"kernel.cpp"}}), "cuda");
+  EXPECT_EQ(flags({{"implicit.cpp"}}), "cuda");
   EXPECT_EQ(flags({{"guarded.cpp"}}), "c++");
 }
 
