@@ -213,12 +213,12 @@ void Interpreter::runBlock(const CFGBlock &Block, States Paths, Region &R) {
 }
 
 /// Records what kind of test a path has guessed the outcome of.
-static void noteGuess(Store &Values, State &S, const Term *Truth) {
+static void noteGuess(Store &Values, State &S, const Term *Truth, unsigned Side) {
   const Atom *Test = Truth->Parts.size() == 1 ? Truth->Parts[0].Of : nullptr;
   if (Test && Test->Op == Atom::IsPositive)
-    addGuess(Values, S, Guess::Bound, std::abs(Test->Operands[0]->Constant));
+    addGuess(Values, S, Guess::Bound, std::abs(Test->Operands[0]->Constant), Side);
   else
-    addGuess(Values, S, Guess::Flag);
+    addGuess(Values, S, Guess::Flag, 0, Side);
 }
 
 void Interpreter::branch(const CFGBlock &Block, const Expr *Condition, States Paths, Region &R) {
@@ -238,7 +238,7 @@ void Interpreter::branch(const CFGBlock &Block, const Expr *Condition, States Pa
         continue;
       // That a CUDA call succeeds is taken for granted.
       if (Possible[!Side] && Sides[0].Failed == Sides[1].Failed)
-        noteGuess(Values, Sides[Side], Truth);
+        noteGuess(Values, Sides[Side], Truth, Side);
       if (EndsStatement)
         dropOperands(Sides[Side]);
       else
@@ -252,8 +252,8 @@ void Interpreter::branch(const CFGBlock &Block, const Expr *Condition, States Pa
 
 void Interpreter::runSwitch(const CFGBlock &Block, const SwitchStmt &Switch, States Paths,
                             Region &R) {
-  Values.advance();
   for (State &Rest : Paths) {
+    Values.advance();
     Value Tested = valueOf(Rest, Switch.getCond());
     if (!Tested.isInteger())
       Tested = Values.unknown(Values.AST.LongLongTy);
@@ -261,8 +261,8 @@ void Interpreter::runSwitch(const CFGBlock &Block, const SwitchStmt &Switch, Sta
     if (Top->Plan->endsStatement(&Switch))
       dropOperands(Rest);
     auto Take = [&](const CFGBlock *Target, State S) {
-      if (!Decided)
-        addGuess(Values, S, Guess::Flag);
+      if (!Decided && Target)
+        addGuess(Values, S, Guess::Flag, 0, Target->getBlockID());
       flow(Block, Target, {std::move(S)}, R);
     };
 

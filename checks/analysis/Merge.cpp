@@ -18,8 +18,9 @@ const Guess *commonGuesses(const Guess *A, const Guess *B) {
 
 static unsigned depthOf(const Guess *G) { return G ? G->Depth : 0; }
 
-void addGuess(Store &Values, State &S, Guess::Kind Is, int64_t Tested) {
-  S.Guesses = Values.keep(Guess{Is, depthOf(S.Guesses) + 1, S.Epoch, Tested, S.Guesses});
+void addGuess(Store &Values, State &S, Guess::Kind Is, int64_t Tested, unsigned Side) {
+  S.Guesses = Values.keep(
+      Guess{Is, depthOf(S.Guesses) + 1, S.Epoch, Tested, S.Guesses, Values.now(), Side});
 }
 
 /// Visits the keys whose values differ, until told to stop. Shared subtrees are skipped, so the

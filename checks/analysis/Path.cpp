@@ -102,14 +102,19 @@ bool Path::standsApartFrom(ArrayRef<Path> All) const {
   const Guess *Common = Now->Guesses;
   for (const Path &Other : All)
     Common = commonGuesses(Common, Other.Now->Guesses);
-  unsigned Branches = 0;
-  for (const Guess *G = Now->Guesses; G != Common; G = G->Earlier) {
-    // Unseen code in the branch may be something that does not return.
-    if (G->Is != Guess::LoopEntry &&
-        (G->Is == Guess::Blurred || G->Epoch != Now->Epoch || ++Branches > 1))
-      return false;
-  }
-  return Branches == 1;
+  const Guess *Branch = Now->Guesses;
+  while (Branch != Common && Branch->Is == Guess::LoopEntry)
+    Branch = Branch->Earlier;
+  // Unseen code in the branch may be something that does not return.
+  if (Branch == Common || Branch->Earlier != Common || Branch->Is == Guess::Blurred ||
+      Branch->Epoch != Now->Epoch)
+    return false;
+  return any_of(All, [&](const Path &Other) {
+    const Guess *G = Other.Now->Guesses;
+    while (G != Common && G->Earlier != Common)
+      G = G->Earlier;
+    return G != Common && G->Moment == Branch->Moment && G->Side != Branch->Side;
+  });
 }
 
 const Argument *LibraryCall::named(StringRef Parameter) const {

@@ -55,6 +55,7 @@ struct Guess {
   unsigned Epoch;
   int64_t Tested; ///< The constant in a test of order, or the identity of a loop.
   const Guess *Earlier;
+  unsigned Moment, Side; ///< The other outcomes of one branch have its moment and another side.
 };
 
 const Guess *commonGuesses(const Guess *A, const Guess *B);

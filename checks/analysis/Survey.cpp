@@ -72,6 +72,17 @@ void Survey::scan(Function &Scanned) {
   });
 }
 
+void Survey::addOverriders() {
+  llvm::DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *, 2>> Overriders;
+  for (const auto &[Declaration, Each] : Functions)
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(Declaration))
+      for (const CXXMethodDecl *Overridden : Method->overridden_methods())
+        Overriders[Overridden->getCanonicalDecl()].push_back(Method);
+  for (auto &[Declaration, Caller] : Functions)
+    for (size_t Index = 0; Index < Caller.Callees.size(); ++Index)
+      Caller.Callees.insert_range(Overriders.lookup(Caller.Callees[Index]));
+}
+
 void Survey::order() {
   // Reverse post-order, started last from main so that main comes first.
   FunctionSet Seen;
@@ -100,6 +111,7 @@ Survey::Survey(ASTContext &AST) {
     if (!Definition->isTemplated() && !Definition->isInvalidDecl() &&
         libraryOf(Definition) == Library::None)
       scan(Functions[Definition->getCanonicalDecl()] = {Definition});
+  addOverriders();
   for (const auto &[Declaration, Caller] : Functions)
     for (const FunctionDecl *Called : Caller.Callees)
       if (const Function *Callee = find(Called))

@@ -33,6 +33,7 @@ public:
 
 private:
   void scan(Function &Scanned);
+  void addOverriders();
   void order();
 
   llvm::MapVector<const clang::FunctionDecl *, Function> Functions;

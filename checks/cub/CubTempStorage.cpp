@@ -64,6 +64,8 @@ private:
     Memory Storage = P.memory(Scratch->Is);
     const LibraryCall *Query = queryBehind(Bytes->Is);
 
+    if (!Scratch->Is.isNull())
+      Followed.insert_range(std::array{F.Site, Query ? Query->Site : F.Site});
     if (Scratch->Is.isNull()) {
       if (!Query || !repeats(F, *Query) ||
           Scratch->Written->isNullPointerConstant(ast(), Expr::NPC_NeverValueDependent))
@@ -98,7 +100,16 @@ private:
         return;
     }
     D.Fix = runWithOwnStorage(F, *Scratch, *Bytes);
-    report(std::move(D));
+    if (Scratch->Is.isNull())
+      Repeated.insert({F.Site, std::move(D)});
+    else
+      report(std::move(D));
+  }
+
+  void finish() override {
+    for (const auto &[Site, Says] : Repeated)
+      if (!Followed.contains(Site))
+        emit(Says);
   }
 
   /// Whether a call at another place has the very arguments of the query.
@@ -137,6 +148,10 @@ private:
     Fix.include("<cutidy/cub.cuh>", At);
     return Fix.finish(Safety::Unsafe, "let the runtime size and allocate the storage");
   }
+
+  /// A query that is made twice is harmless if it runs on another path, or if a run follows it.
+  llvm::MapVector<const Stmt *, Diagnosis> Repeated;
+  llvm::DenseSet<const Stmt *> Followed;
 };
 
 } // namespace
