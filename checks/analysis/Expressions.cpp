@@ -8,6 +8,7 @@ using namespace clang;
 namespace cutidy {
 
 static constexpr size_t MaxOperands = 512;
+static constexpr int64_t ExactInFloat = 1 << 24;
 
 void Interpreter::bind(State &S, const Expr *E, const Value &V) {
   if (S.Operands.size() >= MaxOperands)
@@ -100,6 +101,11 @@ Value Interpreter::evaluateCast(State &S, const CastExpr &E) {
     return evaluateBaseCast(V, E);
   case CK_NullToPointer:
     return Value::null();
+  case CK_IntegralToFloating:
+  case CK_FloatingCast:
+    // Whole numbers are carried through, for the sake of `ceil(n / 256)`.
+    return Interval{-ExactInFloat, ExactInFloat}.contains(Path(Values, S).range(V)) ? V : Value();
+  case CK_FloatingToIntegral:
   case CK_IntegralCast:
     return convert(S, V, Type);
   case CK_IntegralToBoolean:

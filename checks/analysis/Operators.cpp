@@ -114,7 +114,7 @@ Value Interpreter::arithmetic(const State &S, BinaryOperatorKind Op, const Value
         Right.isInteger() && Sized ? Right.Number : Values.unknown(Values.AST.LongTy).Number;
     return Values.offsetBy(Left, Terms.scale(Count, Op == BO_Sub ? -Stride : Stride));
   }
-  if (!Left.isInteger() || !Right.isInteger())
+  if (!Left.isInteger() || !Right.isInteger() || !Type->isIntegralOrEnumerationType())
     return Values.unknown(Type);
 
   Value Result = Value::integer(nullptr);

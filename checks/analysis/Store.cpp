@@ -223,7 +223,7 @@ void Store::write(State &S, const Value &Address, QualType Type, const Value &V)
   int64_t Size = isAddressType(Type) ? sizeOf(AST.VoidPtrTy) : sizeOf(Type);
   if (!Address.isPointer())
     return escape(S, V);
-  if (V.Is == Value::Unknown || V.Is == Value::Unset)
+  if (V.Is == Value::Unknown || V.Is == Value::Unset || Type->isFloatingType())
     return fill(S, Address, Size, V.Is == Value::Unset ? Cell::Unset : Cell::Overwritten);
   place(S, Address, {Cell::Holds, Now, Address.Number, Size, Address.Place, Type, V});
   noteHolder(V, Address.Target);
@@ -289,7 +289,8 @@ void Store::forgetReachable(State &S, const Value &Address, int64_t Size, bool E
     append_range(Pending, pointersAt(S, Next, Cell::Endless));
     if (Next.Target->Type.isNull() || !Next.Target->Type.isConstant(AST) || Next.Target->Site)
       fill(S, Next, Cell::Endless, Cell::Overwritten);
-    if (Escape)
+    // With its pointer forgotten, an allocation's release could no longer be seen.
+    if (Escape || Next.Target->Status)
       escape(S, Next);
   }
 }

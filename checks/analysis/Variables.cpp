@@ -104,6 +104,9 @@ Value Interpreter::addressOfGlobal(const VarDecl *Var) {
   bool OnDevice = Latest->hasAttr<CUDADeviceAttr>() || Latest->hasAttr<CUDAConstantAttr>() ||
                   Latest->hasAttr<CUDASharedAttr>() || Latest->hasAttr<HIPManagedAttr>();
   Model.Where = OnDevice || Var->hasLocalStorage() ? Space::Unknown : Space::Pageable;
+  if (any_of(Latest->specific_attrs<AnnotateAttr>(),
+             [](const AnnotateAttr *Mark) { return Mark->getAnnotation() == "managed"; }))
+    Model.Where = Space::Managed;
   Model.MadeBy = Allocator::Static;
   Model.Type = Latest->getType();
   Model.Variable = Latest;

@@ -18,8 +18,9 @@ private:
   void onLoss(const Loss &F, const Path &P) override {
     StringRef When = F.By == Loss::Overwritten   ? "when the pointer is overwritten"
                      : F.By == Loss::Reallocated ? "when it is allocated again"
-                     : P.afterFailure()          ? "on this error path"
-                                                 : "when the function ends here";
+                     : P.afterFailure() || isa<CXXThrowExpr>(F.Site)
+                         ? "on this error path"
+                         : "when the function ends here";
     report({F.By == Loss::OutOfScope ? SourceRange(F.Where) : F.Site->getSourceRange(),
             llvm::formatv("the {0} memory of {1} is lost {2}", describe(F.Pointer.Target->Where),
                           nameOf(F.Pointer, "a pointer"), When),

@@ -33,6 +33,7 @@ private:
       checkRange(F, P, Side->Is, F.Bytes.Is.Number, plainName(F.Callee));
       checkCountAsBytes(F, P, *Side, *Other);
       checkSizeOfPointer(F, P, *Side);
+      checkVectorItself(F, *Side);
     }
   }
 
@@ -175,6 +176,25 @@ private:
     if (Facing && Facing->Bytes.Number == Bytes.Number)
       blameAllocation(P, *Facing, Side.Is.Target->Bytes.Number,
                       {F.Site->getBeginLoc(), "all of those items are meant to be copied here"});
+  }
+
+  /// `&v` for `v.data()`: the few bytes of the vector itself, not its items.
+  void checkVectorItself(const Copy &F, const Argument &Side) {
+    const Expr *Vector = operandOfAddress(Side.Written);
+    if (!Vector || libraryOf(Vector->getType()) == Library::None ||
+        !className(Vector->getType()).ends_with("vector") ||
+        (F.Bytes.Is.SizeOf &&
+         ast().hasSameUnqualifiedType(QualType(F.Bytes.Is.SizeOf, 0), Vector->getType())))
+      return;
+    FixBuilder Fix(*this);
+    Fix.require(className(Vector->getType()) != "device_vector" &&
+                !needsParenthesesAsObject(Vector));
+    Fix.replace(Side.Written->IgnoreParenCasts()->getSourceRange(), Fix.text(Vector) + ".data()");
+    report({F.Site->getSourceRange(),
+            llvm::formatv("'{0}' is given the address of a vector, not of its items",
+                          plainName(F.Callee)),
+            {},
+            Fix.finish(Safety::Unsafe, "pass its data()")});
   }
 
   /// `cudaMemcpy(d, h, sizeof(h), ...)`, where `h` is a pointer to more than that.

@@ -1,5 +1,6 @@
 #include "checks/models/CudaApi.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace cutidy {
 
@@ -56,6 +57,10 @@ const CudaFunction *findCudaFunction(llvm::StringRef Name) {
       {"cudaGetLastError", {F::ReadsError}},
       {"cudaPeekAtLastError", {F::ReadsError}},
       {"cudaPointerGetAttributes", {F::ProbesPointer}},
+      {"cudaHostGetDevicePointer", {F::MapsPointer}},
+      {"cudaGetDeviceProperties", {F::DescribesDevice}},
+      {"cudaGetDeviceProperties_v2", {F::DescribesDevice}},
+      {"cudaGraphLaunch", {F::LaunchesGraph}},
       {"cudaEventCreate", {F::Harmless}},
       {"cudaEventCreateWithFlags", {F::Harmless}},
       {"cudaEventRecord", {F::Harmless}},
@@ -69,6 +74,14 @@ const CudaFunction *findCudaFunction(llvm::StringRef Name) {
   };
   auto Found = Table.find(Name);
   return Found == Table.end() ? nullptr : &Found->second;
+}
+
+std::optional<int64_t> fixedDeviceProperty(llvm::StringRef Member) {
+  return llvm::StringSwitch<std::optional<int64_t>>(Member)
+      .Case("maxThreadsPerBlock", 1024)
+      .Case("warpSize", 32)
+      .Case("sharedMemPerBlock", 48 * 1024)
+      .Default(std::nullopt);
 }
 
 } // namespace cutidy

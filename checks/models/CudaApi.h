@@ -21,6 +21,9 @@ struct CudaFunction {
     Polls, ///< Its status is an answer, not a failure.
     ReadsError,
     ProbesPointer,
+    MapsPointer,
+    DescribesDevice,
+    LaunchesGraph,
     Harmless ///< Neither waits for queued work nor starts any.
   };
   /// Positions of arguments; None where there is no such argument.
@@ -34,5 +37,8 @@ struct CudaFunction {
 
 /// Null for a function that is not in the table, which is then taken to wait for everything.
 const CudaFunction *findCudaFunction(llvm::StringRef Name);
+
+/// The value of a member of cudaDeviceProp, if it is the same on every GPU.
+std::optional<int64_t> fixedDeviceProperty(llvm::StringRef Member);
 
 } // namespace cutidy

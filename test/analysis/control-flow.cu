@@ -67,6 +67,15 @@ int containers() {
   // CHECK: :[[@LINE-1]]:24: warning:
 }
 
+int growing() {
+  std::vector<Item *> list;
+  Item host;
+  list.push_back(&host);
+  list.push_back(onDevice());
+  return list[0]->field + list.back()->field;
+  // CHECK: :[[@LINE-1]]:27: warning:
+}
+
 int captures() {
   Item host, *p = &host;
   auto early = [p] { return p->field; };

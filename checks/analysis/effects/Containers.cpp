@@ -73,15 +73,35 @@ public:
     set(Machine.allocate(Model, C.Expression, nullptr, By, Self.Is.Place), Count);
   }
 
-  void free(const Stmt *Site) {
+  void free(const Stmt *Site, StringRef By) {
     Value Pointer = Values.read(S, Self.Is, Values.AST.VoidPtrTy);
     Values.forgetReachable(S, Pointer, 0, /*Escape=*/true);
     if (Pointer.isPointer() && Pointer.Target->MadeBy == Allocator::Container)
       Values.update(S, Pointer, [&](Contents &Storage) {
         SourceLocation Where = isa<CompoundStmt>(Site) ? Site->getEndLoc() : Site->getBeginLoc();
-        Storage.Freed =
-            Values.keep(Step{Step::Freed, Where, nullptr, nullptr, "the vector's destructor"});
+        Storage.Freed = Values.keep(Step{Step::Freed, Where, nullptr, nullptr, By});
       });
+  }
+
+  /// Whether so many items certainly do not fit the storage that it has.
+  bool isOutgrownBy(const Value &Count) const {
+    Value Pointer = data();
+    return Count.isInteger() && Pointer.isPointer() && Pointer.Target->Bytes.isInteger() &&
+           Path(Values, S).exceeds(Values.Terms.scale(Count.Number, Stride),
+                                   Pointer.Target->Bytes.Number);
+  }
+
+  /// Only pointers are worth following through a vector that grows.
+  bool append(const Call &C) {
+    Value Old = data(), Count = size();
+    if (!Element->isPointerType() || !Count.isInteger() || C.Arguments.size() != 1)
+      return false;
+    allocate(C, {});
+    Values.copyBytes(S, data(), Old, Path(Values, S).constant(Count).value_or(0) * Stride);
+    Values.write(S, at(Count), Element, C[0]);
+    Values.escape(S, C[0]);
+    set(data(), Value::integer(Values.Terms.add(Count.Number, Values.Terms.constant(1))));
+    return true;
   }
 
 private:
@@ -132,7 +152,11 @@ bool replaceStorage(Interpreter &Machine, State &S, Call &C, Sequence &Self) {
     return true;
   }
   const Argument &First = C.Arguments[0];
-  if (!Constructs) {
+  if (C.Of == Library::Std && C.Arguments.size() > 1 && First.Type->isPointerType())
+    Machine.access(S, First.Written, First.Is, {}, /*Writes=*/false, C.Callee);
+  if (C.Name == "resize" && Self.isOutgrownBy(First.Is)) {
+    Self.free(C.Site, "the vector, as it grows");
+  } else if (!Constructs) {
     // The old storage may or may not be reused.
     Value Old = Self.data();
     Values.forgetReachable(S, Old, 0, /*Escape=*/true);
@@ -191,7 +215,9 @@ bool applyContainer(Interpreter &Machine, State &S, Call &C) {
   } else if (IsFree || !isVector(Object.Type)) {
     return false;
   } else if (isa<CXXDestructorDecl>(C.Callee)) {
-    Self.free(C.Site);
+    Self.free(C.Site, "the vector's destructor");
+  } else if (C.Of == Library::Std && (Name == "push_back" || Name == "emplace_back")) {
+    return Self.append(C);
   } else if (Name == "swap" && isSequence(C.Arguments[0].Type)) {
     Sequence Other(Machine, S, C.Arguments[0]);
     Value Pointer = Self.data(), Count = Self.size();

@@ -110,6 +110,30 @@ static void waitForStream(State &S, const Value &Stream) {
   });
 }
 
+static void describeDevice(Interpreter &Machine, State &S, Call &C) {
+  Store &Values = Machine.Values;
+  forgetArguments(Machine, S, C, /*Escape=*/false);
+  if (const RecordDecl *Properties = C.Arguments[0].Type->getPointeeType()->getAsRecordDecl())
+    for (const FieldDecl *Field : Properties->fields())
+      if (std::optional<int64_t> Fixed = fixedDeviceProperty(Field->getName()))
+        Machine.store(S, Values.addressOfMember(C[0], Field), Field->getType(),
+                      Values.number(*Fixed), C.Site->getBeginLoc());
+}
+
+/// A graph's allocations come back, at the same addresses, each time that it is launched.
+static void launchGraph(Store &Values, State &S) {
+  State::ObjectMap Before = S.Objects;
+  for (const auto &[Id, Now] : Before) {
+    const Object *Target = Values.objectById(Id);
+    if (Now->Freed && (Target->Symbolic || (Target->Origin && Target->Origin->Callee &&
+                                            plainName(Target->Origin->Callee).ends_with("Async"))))
+      Values.update(S, Values.startOf(Target), [](Contents &Revived) {
+        Revived.Freed = nullptr;
+        Revived.Escaped = true;
+      });
+  }
+}
+
 static bool constructDimensions(Interpreter &Machine, State &S, Call &C) {
   Store &Values = Machine.Values;
   if (C.Arguments.size() != 3)
@@ -149,6 +173,17 @@ bool applyCuda(Interpreter &Machine, State &S, Call &C) {
     Values.update(S, C[Does->Does == CudaFunction::ProbesPointer],
                   [](Contents &Asked) { Asked.Probed = true; });
     forgetArguments(Machine, S, C, /*Escape=*/false);
+    break;
+  case CudaFunction::MapsPointer:
+    forgetArguments(Machine, S, C, /*Escape=*/false);
+    if (Values.memory(S, C[1]).Where == Space::Pinned)
+      Values.write(S, C[0], Values.AST.VoidPtrTy, C[1]);
+    break;
+  case CudaFunction::DescribesDevice:
+    describeDevice(Machine, S, C);
+    break;
+  case CudaFunction::LaunchesGraph:
+    launchGraph(Values, S);
     break;
   case CudaFunction::Launches:
   case CudaFunction::LaunchesWithConfig:

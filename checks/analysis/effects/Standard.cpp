@@ -1,6 +1,7 @@
 // The small utilities of the standard library, and the functions that touch memory on the host.
 
 #include "checks/analysis/effects/Effects.h"
+#include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/StringMap.h"
 
 using namespace clang;
@@ -96,6 +97,26 @@ static bool applyGet(Interpreter &Machine, State &S, Call &C) {
   return true;
 }
 
+/// `typeid(T) == typeid(float)`, with which a template picks the code for its type.
+static bool compareTypes(Interpreter &Machine, Call &C) {
+  auto TypeIn = [](const Argument &A) {
+    const auto *Asked =
+        A.Written ? dyn_cast<CXXTypeidExpr>(A.Written->IgnoreParenImpCasts()) : nullptr;
+    if (!Asked || Asked->isPotentiallyEvaluated())
+      return QualType();
+    return Asked->isTypeOperand()
+               ? Asked->getTypeOperandSourceInfo()->getType().getNonReferenceType()
+               : Asked->getExprOperand()->getType();
+  };
+  OverloadedOperatorKind Op = C.Callee->getOverloadedOperator();
+  if ((Op != OO_EqualEqual && Op != OO_ExclaimEqual) || TypeIn(C.This).isNull() ||
+      TypeIn(C.Arguments[0]).isNull())
+    return false;
+  bool Same = Machine.Values.AST.hasSameUnqualifiedType(TypeIn(C.This), TypeIn(C.Arguments[0]));
+  C.Result = Machine.Values.number(Same == (Op == OO_EqualEqual));
+  return true;
+}
+
 bool applyUtility(Interpreter &Machine, State &S, Call &C) {
   StringRef Name = C.Name;
   if (C.Arguments.size() == 1 && C.This.Type.isNull() &&
@@ -103,7 +124,10 @@ bool applyUtility(Interpreter &Machine, State &S, Call &C) {
     C.Result = C.Arguments[0].Type->isFunctionType() ? C[0] : C.Arguments[0].Address;
     return true;
   }
-  if (Name == "__builtin_expect") {
+  if (C.Class == "type_info")
+    return compareTypes(Machine, C);
+  if (Name == "__builtin_expect" ||
+      (is_contained({"ceil", "ceilf", "floor", "floorf"}, Name) && C[0].isInteger())) {
     C.Result = C[0];
     return true;
   }

@@ -80,3 +80,11 @@ void silent(int turns, bool failed) {
       cudaFree(device);
   }
 }
+
+void allocatedByGraph(cudaGraphExec_t graph, int *made) {
+  for (int turn = 0; turn < 2; ++turn) {
+    cudaGraphLaunch(graph, nullptr);
+    touch<<<1, 1>>>(made);
+    cudaFree(made);
+  }
+}

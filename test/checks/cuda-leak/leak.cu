@@ -42,3 +42,13 @@ int *silent(std::vector<int *> &all) {
   cudaMalloc(&returned, 16);
   return returned;
 }
+
+void addressGivenToCuda(cudaGraph_t graph, cudaKernelNodeParams node) {
+  int *items;
+  cudaMalloc(&items, 16);
+  int *alias = items;
+  void *arguments[] = {&items};
+  node.kernelParams = arguments;
+  cudaGraphAddKernelNode(nullptr, graph, nullptr, 0, &node);
+  cudaFree(items);
+}

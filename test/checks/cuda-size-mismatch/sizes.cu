@@ -1,4 +1,5 @@
 // RUN: %check cuda-size-mismatch
+#include <typeinfo>
 #include <vector>
 
 void allocatedByCount(const float *host, int rows, int width) {
@@ -31,6 +32,9 @@ void uses(int *host, int count) {
   std::vector<int> few(3);
   cudaMemcpy(few.data(), device, 4 * sizeof(int), cudaMemcpyDeviceToHost);
   // CHECK: :[[@LINE-1]]:3: warning: {{.*}} it needs 16 bytes, and there are 12
+  cudaMemcpy(device, &few, count * sizeof(int), cudaMemcpyHostToDevice);
+  // CHECK: :[[@LINE-1]]:3: warning: 'cudaMemcpy' is given the address of a vector
+  // FIXED: cudaMemcpy(device, few.data(), count
 }
 
 void silent(int count, int other, size_t bytes) {
@@ -44,3 +48,11 @@ void silent(int count, int other, size_t bytes) {
   cudaMalloc(&device, bytes);
   cudaMemset(device, 0, bytes);
 }
+
+template <typename Real> void byType() {
+  Real *one;
+  cudaMalloc(&one, sizeof(Real));
+  if (typeid(Real) == typeid(double))
+    cudaMemset(one, 0, sizeof(double));
+}
+template void byType<float>();
