@@ -104,7 +104,7 @@ def main():
 
     findings = json.loads(cutidy("--format=json", str(folder)))["findings"]
     found = collections.Counter(
-        (pathlib.Path(each["location"]["file"]).name, each["check"]) for each in findings
+        (pathlib.Path(each["file"]).name, each["check"]) for each in findings
     )
     assert found == expected, f"missed {expected - found}, not expected {found - expected}"
 
