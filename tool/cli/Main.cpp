@@ -1,6 +1,7 @@
 #include "tool/cli/CommandLine.h"
 #include "tool/cli/Commands.h"
 #include "tool/core/Text.h"
+#include "tool/server/Server.h"
 #include "tool/verify/Verify.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
@@ -22,6 +23,7 @@ const std::initializer_list<Command> Commands = {
     {"doctor", "check the toolkit, the database, the GPU and the cache", runDoctor},
     {"vendor", "copy the runtime's headers into a project", runVendor},
     {"merge", "join the reports of --shard runs", runMerge},
+    {"server", "show findings and fixes in an editor (LSP)", runServer},
 };
 
 int dispatch(ArrayRef<std::string> Args) {

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "tool/cache/Dependencies.h"
+
+namespace cutidy::server {
+
+/// The files that something was worked out from. The server looks at them itself, since not every
+/// editor watches files, and none watches outside its workspace.
+class Inputs {
+public:
+  /// Adds a file as it is on disk now, or its absence.
+  void add(const std::string &File);
+  void add(const std::string &File, uint64_t Hash) { Known.Read[File] = {Hash}; }
+  bool areUnchanged(FileState &Files);
+
+private:
+  Dependencies Known;
+};
+
+} // namespace cutidy::server

@@ -1,0 +1,42 @@
+// Findings and edits in the protocol's terms.
+
+#pragma once
+
+#include "tool/server/Documents.h"
+#include "llvm/Support/LSP/Protocol.h"
+
+namespace cutidy::server {
+
+/// What the editor has said that it can do.
+struct ClientAbilities {
+  bool RelatedInformation = false;
+  bool VersionedEdits = false;
+  bool ResolvesEdits = false;
+};
+
+/// In UTF-16 units.
+llvm::lsp::Range rangeOf(const Location &Where);
+
+/// Whether a selection, or a cursor, is on the finding or next to it.
+bool touches(const llvm::lsp::Range &Selection, const Finding &Each);
+
+/// Markdown that explains the finding's check.
+std::string helpFor(const Finding &Each);
+
+class Presenter {
+public:
+  Presenter(const Documents &Open, const ClientAbilities &Client) : Open(Open), Client(Client) {}
+
+  std::string uriOf(const std::string &File) const;
+  llvm::json::Value diagnostic(const Finding &Each) const;
+  /// The edits refer to the files' present text.
+  llvm::json::Value workspaceEdit(llvm::ArrayRef<Edit> Edits) const;
+  /// The fixes of the findings on the selected lines, nearest first, and then their suppressions.
+  llvm::json::Array quickFixes(const std::string &File, const llvm::lsp::Range &Selection) const;
+
+private:
+  const Documents &Open;
+  const ClientAbilities &Client;
+};
+
+} // namespace cutidy::server
