@@ -1,0 +1,8 @@
+#include "release.h"
+#include <cuda_runtime_api.h>
+
+void scratch() {
+  void *items;
+  cudaMalloc(&items, 64);
+  release(items);
+}

@@ -1,0 +1,6 @@
+#pragma once
+#include <cstdlib>
+
+template <class T> void release(T *items) {
+  free(items);
+}

@@ -1,0 +1,5 @@
+#include <cuda_runtime_api.h>
+
+void wait() {
+  cudaThreadSynchronize();
+}

@@ -1,0 +1,63 @@
+# RUN: %project && python3 %s
+"""Quick fixes, fix-all and suppression."""
+
+from lsp_client import Client, edited, uri
+from server_test import expect, fixed_by_command_line, places, read, titled, write
+
+REMOVED = "cuda-migrate-removed-api"
+client = Client().start()
+
+(shown,) = client.open("sort.cu")
+fix = titled(client.actions("sort.cu", shown["range"]), "Fix: ")
+expect((fix["kind"], fix["isPreferred"], fix["diagnostics"]), ("quickfix", True, [shown]))
+assert "#include <cutidy/sort.cuh>" in client.after("sort.cu", fix)
+expect(client.after("sort.cu", fix), fixed_by_command_line("sort.cu"))
+first_line = {"start": {"line": 0, "character": 0}, "end": {"line": 0, "character": 0}}
+expect(client.actions("sort.cu", first_line), [])
+client.stop()
+
+# Fix-all leaves out the unsafe fixes, and keeps wide characters and line endings.
+UNCHECKED = "--checks=cuda-api-unchecked"
+text = read("wait.cpp").replace("}", "  /* é😀 */ cudaThreadExit();\n  cudaSetDevice(0);\n}")
+write("many.cpp", text.replace("\n", "\r\n"))
+wanted = fixed_by_command_line("many.cpp", UNCHECKED)
+client = Client([UNCHECKED]).start()
+unchecked = client.open("many.cpp")[-1]
+menu = client.actions("many.cpp", unchecked["range"])
+expect(titled(menu, "Unsafe fix: ")["isPreferred"], False)
+assert "check(cudaSetDevice(0));\r\n" in client.after("many.cpp", titled(menu, "Unsafe fix: "))
+assert "edit" not in titled(menu, "Apply all")
+expect(client.after("many.cpp", titled(menu, "Apply all")), wanted)
+
+# A save right after a keystroke gets the fixes for the new text.
+client.write(client.edit_message("many.cpp", "// new\r\n" + read("many.cpp")))
+(on_save,) = client.actions("many.cpp", only=["source.fixAll"], triggerKind=2)
+expect(on_save["kind"], "source.fixAll.cutidy")
+expect(client.after("many.cpp", on_save), "// new\r\n" + wanted)
+client.edit("many.cpp", wanted)
+expect(client.actions("many.cpp", only=["source.fixAll"]), [])
+client.stop()
+
+client = Client().start()
+client.open("wait.cpp")
+CALL = "cudaThreadSynchronize();"
+for before, after in [
+    (CALL, f"{CALL} // NOLINT({REMOVED})"),
+    (f"{CALL} // why", f"{CALL} // why // NOLINT({REMOVED})"),
+    (f"{CALL} // NOLINT(other)", f"{CALL} // NOLINT({REMOVED}, other)"),
+    (f'{CALL} auto s = R"(\n)";', f'/* NOLINT({REMOVED}) */ {CALL} auto s = R"(\n)";'),
+    (f"{CALL} \\\n int n;", f"/* NOLINT({REMOVED}) */ {CALL} \\\n int n;"),
+]:
+    expect(places(client.edit("wait.cpp", read("wait.cpp").replace(CALL, before))), [(4, REMOVED)])
+    silenced = client.after("wait.cpp", titled(client.actions("wait.cpp"), "Suppress"))
+    expect(silenced, read("wait.cpp").replace(CALL, after))
+    expect(client.edit("wait.cpp", silenced), [])
+client.stop()
+
+# An editor with no versioned edits, which cannot resolve an action later.
+client = Client().start(capabilities={})
+client.open("wait.cpp")
+for title in ("Fix: ", "Apply all"):
+    edits = titled(client.actions("wait.cpp"), title)["edit"]["changes"][uri("wait.cpp")]
+    expect(edited(read("wait.cpp"), edits), read("wait.cpp").replace("Thread", "Device"))
+client.stop()
