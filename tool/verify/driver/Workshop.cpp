@@ -146,6 +146,7 @@ BuildOutcome Workshop::finishBuild(Side Where) {
 
 std::vector<std::string> Workshop::listTests(Side Where) {
   std::vector<std::string> Names;
+  Names.reserve(P.Commands.Runs.size());
   for (const std::string &Line : P.Commands.Runs)
     Names.push_back(excerpt(replaced(Line, RootPlaceholder, P.Root)));
   if (!Names.empty())
