@@ -74,7 +74,7 @@ class Client:
         self.process.stdin.write(data)
         self.process.stdin.flush()
 
-    def wait(self, wanted: Callable[[Json], bool]) -> Json:
+    def wait(self, wanted: Callable[[Json], object]) -> Json:
         """Takes the first message that is wanted, and keeps the others."""
         while True:
             for index, message in enumerate(self.unclaimed):
