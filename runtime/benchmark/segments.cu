@@ -61,7 +61,7 @@ double measure_rows(int count, int width, spread kind = spread::uniform) {
 
 /// About four million items, in segments of `length(u)` for uniform `u` in (0, 1].
 template <class Length> void measure_ragged(const char *name, Length length) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): every run times the same input
   std::vector<int> cuts = {0};
   while (cuts.back() < 4000000)
     cuts.push_back(cuts.back() + int(length((double(random()) + 1) * 0x1p-32)));

@@ -30,7 +30,7 @@ template <class Key> struct workload {
   }
 
   template <unsigned Threads, unsigned Items> void time_row_radix() const {
-    if constexpr (Threads * Items * sizeof(Key) < 47 << 10)
+    if constexpr (sizeof(Key) * Threads * Items < 47 << 10)
       report(text("row_radix,", Threads, " threads of ", Items), [&](std::size_t &bytes) {
         return row_radix_route<Threads, Items>(scratch, bytes, job(), rows);
       });

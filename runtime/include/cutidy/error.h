@@ -32,8 +32,8 @@ struct source_location {
   const char *file;
   int line;
 
-  static source_location current(const char *file = __builtin_FILE(), int line = __builtin_LINE()) {
-    return {file, line};
+  static source_location current(const char *in = __builtin_FILE(), int at = __builtin_LINE()) {
+    return {in, at};
   }
 };
 

@@ -6,7 +6,7 @@ using namespace support;
 
 namespace {
 
-constexpr std::size_t count = (std::size_t(1) << 31) + 1024 * std::size_t(1001);
+constexpr std::size_t huge_count = (std::size_t(1) << 31) + 1024 * std::size_t(1001);
 
 __device__ unsigned key_at(unsigned position) {
   return unsigned(cutidy::detail::scramble(position)) & 0xfffffff0;
@@ -34,39 +34,40 @@ struct smaller_key {
 template <class Sort> void check_huge(std::size_t width, Sort sort) {
   std::size_t free_bytes = 0, total_bytes = 0;
   cutidy::check(cudaMemGetInfo(&free_bytes, &total_bytes));
-  if (free_bytes < 17 * count)
+  if (free_bytes < 17 * huge_count)
     return harness::skip("needs 34 GiB of free GPU memory");
-  const device_array<unsigned> keys(count), values(count);
+  const device_array<unsigned> keys(huge_count), values(huge_count);
   const device_array<int> found(std::vector<int>{0});
-  fill<<<count / 1024, 1024>>>(keys.begin(), values.begin());
+  fill<<<huge_count / 1024, 1024>>>(keys.begin(), values.begin());
   sort(keys.begin(), values.begin());
-  find_fault<<<count / 1024, 1024>>>(keys.begin(), values.begin(), unsigned(width), found.begin());
+  find_fault<<<huge_count / 1024, 1024>>>(keys.begin(), values.begin(), unsigned(width),
+                                          found.begin());
   EXPECT(found.holds({0}));
 }
 
 } // namespace
 
 TEST(huge, radix_sort) {
-  check_huge(count, [](unsigned *keys, unsigned *values) {
-    cutidy::sort_by_key(cutidy::on().audit(), keys, keys + count, values);
+  check_huge(huge_count, [](unsigned *keys, unsigned *values) {
+    cutidy::sort_by_key(cutidy::on().audit(), keys, keys + huge_count, values);
   });
 }
 
 TEST(huge, comparator) {
-  check_huge(count, [](unsigned *keys, unsigned *values) {
-    cutidy::sort_by_key(keys, keys + count, values, smaller_key());
+  check_huge(huge_count, [](unsigned *keys, unsigned *values) {
+    cutidy::sort_by_key(keys, keys + huge_count, values, smaller_key());
   });
 }
 
 TEST(huge, rows) {
   check_huge(1024, [](unsigned *keys, unsigned *values) {
-    cutidy::segmented_sort_by_key(keys, values, cutidy::rows(count / 1024, 1024));
+    cutidy::segmented_sort_by_key(keys, values, cutidy::rows(huge_count / 1024, 1024));
   });
 }
 
 TEST(huge, one_segment) {
-  const device_array<std::size_t> offsets(std::vector<std::size_t>{0, count});
-  check_huge(count, [&](unsigned *keys, unsigned *values) {
+  const device_array<std::size_t> offsets(std::vector<std::size_t>{0, huge_count});
+  check_huge(huge_count, [&](unsigned *keys, unsigned *values) {
     cutidy::segmented_sort_by_key(keys, values, cutidy::offsets(offsets.begin(), 1));
   });
 }

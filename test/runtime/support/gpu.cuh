@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstring>
 #include <random>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -24,8 +25,10 @@ namespace functors = cuda::std;
 #endif
 
 template <class T> bool same_bytes(const std::vector<T> &left, const std::vector<T> &right) {
-  return left.size() == right.size() &&
-         (left.empty() || std::memcmp(left.data(), right.data(), left.size() * sizeof(T)) == 0);
+  const auto bytes = [](const std::vector<T> &items) {
+    return std::string_view(reinterpret_cast<const char *>(items.data()), items.size() * sizeof(T));
+  };
+  return bytes(left) == bytes(right);
 }
 
 /// Copies and waits: cudaMemcpy alone may return before a non-blocking stream can see the data.
