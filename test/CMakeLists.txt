@@ -26,11 +26,8 @@ add_test(NAME lit COMMAND ${PROJECT_BINARY_DIR}/bin/cutidy-lit -sv ${CMAKE_CURRE
 set_tests_properties(lit PROPERTIES RUN_SERIAL ON TIMEOUT 3600)
 
 add_custom_target(tests)
-add_dependencies(tests cutidy cutidy-plugin unit-tests)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/runtime/CMakeLists.txt)
-  add_subdirectory(runtime)
-  add_dependencies(tests runtime-tests)
-endif()
+add_subdirectory(runtime)
+add_dependencies(tests cutidy cutidy-plugin unit-tests runtime-tests)
 
 option(CUTIDY_FUZZ "Define the libFuzzer targets" OFF)
 if(CUTIDY_FUZZ)
