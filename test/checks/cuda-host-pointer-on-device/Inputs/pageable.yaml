@@ -1,0 +1,2 @@
+CheckOptions:
+  cuda.PageableMemoryAccess: true
