@@ -281,11 +281,17 @@ std::optional<OrderingFault> findOrderingFault(const FunctionDecl *Comparator) {
   std::optional<OrderingFault::Kind> Kind = Model.Keys.empty() ? std::nullopt : test(Model, {});
   if (!Kind)
     return std::nullopt;
-  OrderingFault Fault{*Kind};
-  for (auto [Where, Operator] : Model.Comparisons)
-    if (Fault.Culprit.isInvalid() && Model.Result({{0, 0}, Where}) == 0 && !test(Model, Where))
-      Fault = {*Kind, Where, Operator};
-  return Fault;
+
+  SourceRange Body = Comparator->getBody()->getSourceRange();
+  const SourceManager &SM = Comparator->getASTContext().getSourceManager();
+  for (auto [Where, Operator] : Model.Comparisons) {
+    bool IsInHelper = !SM.isPointWithin(SM.getExpansionLoc(Where), Body.getBegin(), Body.getEnd());
+    // A helper that is strict is right; the fault is in how it is used.
+    if (!(IsInHelper && (Operator == BO_LT || Operator == BO_GT)) &&
+        Model.Result({{0, 0}, Where}) == 0 && !test(Model, Where))
+      return OrderingFault{*Kind, Where, Operator, IsInHelper};
+  }
+  return OrderingFault{*Kind};
 }
 
 bool comparesParameters(const FunctionDecl *Comparator) {

@@ -17,6 +17,7 @@ struct OrderingFault {
   /// A comparison that makes it a strict weak order once its `=` is dropped or added.
   clang::SourceLocation Culprit;
   clang::BinaryOperatorKind CulpritKind = clang::BO_LE;
+  bool IsInHelper = false;
 };
 
 /// Nothing if it is right, or if its result depends on more than comparisons of the two sides.

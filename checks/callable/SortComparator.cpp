@@ -162,7 +162,7 @@ private:
       StringRef Old = BinaryOperator::getOpcodeStr(Fault->CulpritKind);
       std::string New = Old.size() == 2 ? Old.drop_back().str() : Old.str() + "=";
       Fix.replace(SourceRange(Fault->Culprit), New);
-      D.Fix = Fix.finish(Level, "compare with '" + New + "'");
+      D.Fix = Fix.finish(Fault->IsInHelper ? Safety::Unsafe : Level, "compare with '" + New + "'");
       return report(std::move(D));
     }
 

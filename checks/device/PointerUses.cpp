@@ -84,6 +84,11 @@ private:
     return Found == Bindings.end() ? MaybeRoute() : Found->second;
   }
 
+  MaybeRoute resultOf(const Expr *Call) const {
+    auto Found = Results.find(Call);
+    return Found == Results.end() ? MaybeRoute() : Found->second;
+  }
+
   static bool isLibraryIndirection(const Expr *E) {
     const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
     return Call && className(Call->getArg(0)->getType()) == "device_ptr" &&
@@ -111,7 +116,7 @@ private:
       return place(Copy->getArg(0));
     if (isLibraryIndirection(E))
       return extend(place(cast<CallExpr>(E)->getArg(0)), nullptr);
-    return std::nullopt;
+    return E->isGLValue() ? resultOf(E) : std::nullopt;
   }
 
   MaybeRoute pointee(const Expr *E) const {
@@ -128,8 +133,8 @@ private:
                                              : pointee(Unary->getSubExpr());
     if (const auto *Sum = dyn_cast<BinaryOperator>(E); Sum && Sum->isAdditiveOp())
       return pointee(Sum->getRHS()->getType()->isPointerType() ? Sum->getRHS() : Sum->getLHS());
-    if (auto Returned = Results.find(E); Returned != Results.end())
-      return Returned->second;
+    if (isa<CallExpr>(E) && E->isPRValue())
+      return resultOf(E);
     return E->getType()->isPointerType() ? extend(place(E), nullptr) : std::nullopt;
   }
 
@@ -147,6 +152,9 @@ private:
     E = withoutCasts(E);
     if (isa<UnaryExprOrTypeTraitExpr, LambdaExpr, PseudoObjectExpr>(E))
       return;
+    const auto *Call = isLibraryIndirection(E) ? nullptr : dyn_cast<CallExpr>(E);
+    if (Call)
+      call(Call);
     if (How != Address && !E->getType()->isArrayType() && !isa<CXXConstructExpr>(E) && isAccess(E))
       note(place(E), How == Write ? PointerUse::Write : PointerUse::Read, E);
 
@@ -163,10 +171,9 @@ private:
       branches(Choice->getCond(), Choice->getTrueExpr(), Choice->getFalseExpr());
       return;
     }
-    if (const auto *Call = dyn_cast<CallExpr>(E); Call && !isLibraryIndirection(E))
-      return call(Call);
-    for (const Stmt *Child : E->children())
-      statement(Child);
+    if (!Call)
+      for (const Stmt *Child : E->children())
+        statement(Child);
   }
 
   /// A local copy of a record shares the routes of its members, but naming it touches nothing.
@@ -251,7 +258,7 @@ private:
       Results.erase(Call);
   }
 
-  /// Returns what the function's result points at.
+  /// Returns what the function's result points at or refers to.
   MaybeRoute enter(const FunctionDecl *F, MaybeRoute Object) {
     if (isLambdaCallOperator(F) && !Object) {
       Object = This;
@@ -329,7 +336,9 @@ private:
     } else if (const auto *Return = dyn_cast<ReturnStmt>(S); Return && Return->getRetValue()) {
       bool IsReference = Function->getReturnType()->isReferenceType();
       expression(Return->getRetValue(), IsReference ? Address : Read);
-      Result = Certain && !IsReference ? pointee(Return->getRetValue()) : std::nullopt;
+      Result = !Certain      ? std::nullopt
+               : IsReference ? place(Return->getRetValue())
+                             : pointee(Return->getRetValue());
     } else {
       for (const Stmt *Child : S->children())
         statement(Child);

@@ -165,10 +165,7 @@ int64_t staticSharedBytes(const FunctionDecl *Kernel) {
 }
 
 std::optional<SharedExtent> dynamicSharedExtent(const FunctionDecl *Kernel) {
-  const FunctionDecl *Definition = deviceDefinition(Kernel, Templates::AsWritten);
-  if (!Definition || !mayUseDynamicShared(Kernel) || !ExtentFinder().find(Definition))
-    return std::nullopt;
-  Definition = deviceDefinition(Kernel, Templates::Instantiate);
+  const FunctionDecl *Definition = deviceDefinition(Kernel, Templates::Instantiate);
   return Definition ? ExtentFinder().find(Definition) : std::nullopt;
 }
 

@@ -27,7 +27,8 @@ static bool mayBeMarkedElsewhere(const FunctionDecl *F) {
     Begin = cast<CXXMethodDecl>(F)->getParent()->getLocation();
     End = F->getBody() ? F->getBody()->getBeginLoc() : F->getEndLoc();
   }
-  if (Begin.isMacroID() || End.isMacroID() || !SM.isWrittenInSameFile(Begin, End))
+  Begin = SM.getExpansionLoc(Begin);
+  if (End.isMacroID() || !SM.isWrittenInSameFile(Begin, End))
     return true;
   if (std::optional<Token> Before = Lexer::findPreviousToken(Begin, SM, AST.getLangOpts(), false);
       Before && Before->is(tok::raw_identifier) && !isLambdaCallOperator(F)) {

@@ -1,8 +1,8 @@
-#include "checks/ProjectCode.h"
 #include "checks/fixes/Source.h"
 #include "checks/fixes/Tree.h"
 #include "checks/models/Library.h"
 #include "checks/status/DroppedStatus.h"
+#include "checks/status/LastError.h"
 
 using namespace clang;
 
@@ -25,32 +25,6 @@ bool mayFailHarmlessly(StringRef Name) {
          Name.ends_with("ablePeerAccess") ||
          is_contained({"cudaGetDeviceCount", "cudaPointerGetAttributes", "cudaSetDeviceFlags"},
                       Name);
-}
-
-bool readsLastError(const Stmt *Code, const Tree &Up, unsigned Depth = 0) {
-  bool Reads = false;
-  forEachStmt(Code, [&](const Stmt *S) {
-    const auto *Call = dyn_cast<CallExpr>(S);
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    if (!Callee || Reads)
-      return;
-    if (is_contained({"cudaGetLastError", "cudaPeekAtLastError"}, plainName(Callee)))
-      Reads = !Up.isStatement(Call);
-    else if (Depth < 2 && libraryOf(Callee) == Library::None)
-      Reads = readsLastError(Callee->getBody(), Up, Depth + 1);
-  });
-  return Reads;
-}
-
-bool launchesKernel(const Stmt *Code, unsigned Depth = 0) {
-  bool Launches = false;
-  forEachStmt(Code, [&](const Stmt *S) {
-    const auto *Call = dyn_cast<CallExpr>(S);
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    Launches = Launches || isa<CUDAKernelCallExpr>(S) ||
-               (Callee && Depth < 2 && launchesKernel(Callee->getBody(), Depth + 1));
-  });
-  return Launches;
 }
 
 class ApiUnchecked : public UnitCheck {
@@ -85,7 +59,7 @@ private:
           continue;
         }
         if (!Reads)
-          Reads = Test && readsLastError(Test, Up) && !launchesKernel(Test);
+          Reads = Test && onlyReadsLastError(Test, Up);
         if (*Reads)
           Covered.insert(Each);
       }

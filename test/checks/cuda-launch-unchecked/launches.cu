@@ -22,11 +22,13 @@ void unchecked(int *state, bool twice) {
 
 static void enqueue(int *state) { step<<<1, 1>>>(state); }
 
-bool checkedByCaller(int *state) {
+bool checkedByCaller(int *state, bool debugging) {
   enqueue(state);
   if (!launched()) return false;
   step<<<1, 1>>>(state);
   if (cudaPeekAtLastError() != cudaSuccess) return false;
+  step<<<1, 1>>>(state);
+  if (debugging && !launched()) return false;
   return cudaMemset(state, 0, 4) == cudaSuccess;
 }
 
