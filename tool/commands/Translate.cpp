@@ -112,9 +112,12 @@ Words clangArgs(const CompileFlags &Flags, const Toolkit &Cuda) {
   const bool IsCuda = Flags.Lang == Language::Cuda;
   Words Args = {"-x", IsCuda ? "cuda" : Flags.Lang == Language::C ? "c" : "c++"};
   if (IsCuda) {
-    // Clang wants the folder above cuda.h's, which in conda's layout is not the root.
-    append_range(Args, Words{"--cuda-host-only", "-nocudalib",
-                             "--cuda-path=" + sys::path::parent_path(Cuda.IncludeDir).str()});
+    // Clang wants a folder with bin/ and include/cuda.h. In NVIDIA's layout that is the root, whose
+    // include/ is a link into targets/; in conda's it is the folder in targets/.
+    StringRef ClangRoot = sys::fs::exists(Cuda.Root + "/include/cuda.h")
+                              ? Cuda.Root
+                              : sys::path::parent_path(Cuda.IncludeDir);
+    append_range(Args, Words{"--cuda-host-only", "-nocudalib", "--cuda-path=" + ClangRoot.str()});
     if (Flags.RelocatableDeviceCode)
       Args.push_back("-fgpu-rdc");
   }
