@@ -106,7 +106,8 @@ void Interpreter::runLoop(const FunctionPlan::Loop &L, States Paths, Region &Out
     bool MayHaveLeft = any_of(Turn.Exits, [](const auto &Exit) {
       return any_of(Exit.second.second, [](const State &S) { return !S.Failed; });
     });
-    if (!Widenings && !MayHaveLeft && Turns < MaxExactTurns && Steps < std::min(ExactUntil, Budget))
+    if (!Widenings && !MayHaveLeft && Turns < MaxExactTurns &&
+        Steps < std::min(ExactUntil, Top->StepLimit))
       continue;
     if (++Widenings > MaxWidenings)
       break;

@@ -9,8 +9,8 @@ namespace cutidy {
 static constexpr unsigned MaxCallDepth = 16;
 // A function may take steps in proportion to its own size, and a share for what it calls. The
 // share shrinks once the unit has used up its allowance, so that no file costs unbounded time.
-static constexpr size_t StepsPerElement = 32, FullShare = 400'000, SmallShare = 5'000,
-                        UnitAllowance = 3'000'000;
+static constexpr size_t StepsPerElement = 32, FullShare = 200'000, SmallShare = 2'000,
+                        UnitAllowance = 600'000;
 
 FunctionPlan *Interpreter::planOf(const FunctionDecl *Definition) {
   auto [Entry, IsNew] = Plans.try_emplace(Definition);
@@ -29,8 +29,12 @@ const FunctionDecl *Interpreter::definitionToEnter(const FunctionDecl *Callee) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
   if (!Callee->getBody(Definition) || Definition->isInvalidDecl() || Definition->isTemplated() ||
       isDeviceOnly(Definition) || (Method && Method->isLambdaStaticInvoker()) ||
-      Top->Depth >= MaxCallDepth || Steps > Budget)
+      Top->Depth >= MaxCallDepth)
     return nullptr;
+  if (Steps > Top->StepLimit) {
+    OverBudget = true;
+    return nullptr;
+  }
   for (const Frame *Active = Top; Active; Active = Active->Caller)
     if (Active->Function == Definition)
       return nullptr;
@@ -137,6 +141,9 @@ void Interpreter::enter(States &Paths, ArrayRef<Invocation> Calls) {
                ++Frames,
                Top ? Top->Depth + 1 : 1,
                First.GivesResult ? First.Site : nullptr};
+  // A call leaves a part of its caller's steps for what comes after it.
+  Callee.StepLimit =
+      Top ? Top->StepLimit - (Top->StepLimit - std::min(Steps, Top->StepLimit)) / 4 : Budget;
   if (isLambdaCallOperator(First.Definition))
     cast<CXXMethodDecl>(First.Definition)
         ->getParent()
@@ -167,6 +174,7 @@ Interpreter::Outcome Interpreter::analyze(const Root &Start) {
   WantsLosses = any_of(Listeners, [](const FactListener *L) { return L->wantsLosses(); });
   CalledFromElsewhere = !Start.Arguments.empty();
   Steps = 0;
+  OverBudget = false;
   Budget = StepsPerElement * Plan->size() + (StepsInUnit < UnitAllowance ? FullShare : SmallShare);
   Values.advance();
 
@@ -185,7 +193,7 @@ Interpreter::Outcome Interpreter::analyze(const Root &Start) {
   Outcome Result{States(1), Passed.Arguments};
   Result.Exits[0].Epoch = Start.Function->isMain() ? 0 : Values.now();
   enter(Result.Exits, Passed);
-  Result.OverBudget = Steps > Budget;
+  Result.OverBudget = OverBudget || Steps > Budget;
   StepsInUnit += Steps;
   return Result;
 }

@@ -107,6 +107,7 @@ private:
     Frame *Caller;
     unsigned Id, Depth;
     const clang::Stmt *ResultOf = nullptr;
+    size_t StepLimit = 0; ///< Past this step, it enters no more calls.
     llvm::SmallSetVector<const Object *, 16> Locals;
     llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures{0};
     clang::FieldDecl *CapturedThis = nullptr;
@@ -190,7 +191,7 @@ private:
   std::vector<PostedFact> Posted;
   unsigned CurrentPath = 0, Frames = 0, LoopDepth = 0;
   size_t Steps = 0, Budget = 0, StepsInUnit = 0;
-  bool WantsLosses = false, CalledFromElsewhere = false;
+  bool WantsLosses = false, CalledFromElsewhere = false, OverBudget = false;
 };
 
 } // namespace cutidy
