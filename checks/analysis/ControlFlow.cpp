@@ -154,7 +154,8 @@ void Interpreter::runElement(const CFGElement &Element, States &Paths) {
   auto Statement = Element.getAs<CFGStmt>();
   const Stmt *Node = Statement ? Statement->getStmt() : nullptr;
   const auto *E = dyn_cast_or_null<Expr>(Node);
-  if (!Node || (E && unwrap(E) != E))
+  // What is left of an initializer with errors may have no type.
+  if (!Node || (E && (unwrap(E) != E || E->getType().isNull())))
     return;
 
   step(Paths, [&](State &S) -> std::optional<Invocation> {

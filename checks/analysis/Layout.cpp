@@ -10,10 +10,13 @@ namespace cutidy {
 static constexpr size_t MaxLeaves = 64, MaxArrayLeaves = 8;
 
 bool isAddressType(QualType Type) {
-  return Type->isPointerType() || Type->isReferenceType() || Type->isNullPtrType();
+  return !Type.isNull() &&
+         (Type->isPointerType() || Type->isReferenceType() || Type->isNullPtrType());
 }
 
-bool isAggregateType(QualType Type) { return Type->isRecordType() || Type->isArrayType(); }
+bool isAggregateType(QualType Type) {
+  return !Type.isNull() && (Type->isRecordType() || Type->isArrayType());
+}
 
 static bool hasLayout(const RecordDecl *Record) {
   Record = Record->getDefinition();
