@@ -7,7 +7,7 @@ struct Holder {
   Holder() : member(1, 2), other{3} {}
 };
 
-int around(Absent given) {
+int around(int given) {
   int *device, *touched;
   cudaMalloc(&device, 16);
   cudaMalloc(&touched, 16);
