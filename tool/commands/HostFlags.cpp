@@ -76,7 +76,8 @@ Error addHostFlags(ArrayRef<std::string> Wrapped, StringRef Directory, OptionsFi
               }))
         return Failure;
     } else if (Takes("-D") || Takes("-U")) {
-      Flags.Macros.push_back((Arg.take_front(2) + Value).str());
+      if (!Value.starts_with("="))
+        Flags.Macros.push_back((Arg.take_front(2) + Value).str());
     } else if (Takes("-I") || Takes("--include-directory")) {
       Flags.IncludeDirs.push_back(Path());
     } else if (Takes("-isystem")) {

@@ -164,7 +164,8 @@ private:
       break;
     case Effect::Define:
     case Effect::Undefine:
-      Flags.Macros.push_back(("-" + Of.Short + Value).str());
+      if (!Value.starts_with("="))
+        Flags.Macros.push_back(("-" + Of.Short + Value).str());
       break;
     case Effect::DeviceDebug:
       Flags.DeviceDebug = true;

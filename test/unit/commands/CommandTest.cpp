@@ -87,6 +87,11 @@ TEST(HostCommand, KeepsWhatChangesTheMeaning) {
   EXPECT_FALSE(Flags.ExtendedLambda);
 }
 
+TEST(Command, DropsAMacroWithNoName) {
+  EXPECT_EQ(read("g++ -D=1 -DA").Macros, Words{"-DA"});
+  EXPECT_EQ(read("nvcc -D==1 -DA").Macros, Words{"-DA"});
+}
+
 TEST(OptionsFile, MayNotIncludeItself) {
   ScratchFolder Project;
   std::string First = Project.write("a", "-optf b"),
