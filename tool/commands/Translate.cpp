@@ -60,6 +60,15 @@ void addNvccMacros(Words &Args, const CompileFlags &Flags, const Toolkit &Cuda) 
   Args.push_back("-D__CUDACC_VER_BUILD__=0");
 }
 
+/// Clang wants a folder with bin/ and include/cuda.h. In NVIDIA's layout that is the root, whose
+/// include/ is a link into targets/; in conda's it is the folder in targets/.
+std::string clangRoot(const Toolkit &Cuda) {
+  for (StringRef Folder : {StringRef(Cuda.Root), sys::path::parent_path(Cuda.IncludeDir)})
+    if (sys::fs::exists(Folder + "/bin") && sys::fs::exists(Folder + "/include/cuda.h"))
+      return Folder.str();
+  return compatDir() + "/bare-toolkit";
+}
+
 bool holdsCccl(const std::string &Folder) {
   return sys::fs::exists(Folder + "/thrust/version.h") ||
          sys::fs::exists(Folder + "/cub/version.cuh") ||
@@ -112,12 +121,7 @@ Words clangArgs(const CompileFlags &Flags, const Toolkit &Cuda) {
   const bool IsCuda = Flags.Lang == Language::Cuda;
   Words Args = {"-x", IsCuda ? "cuda" : Flags.Lang == Language::C ? "c" : "c++"};
   if (IsCuda) {
-    // Clang wants a folder with bin/ and include/cuda.h. In NVIDIA's layout that is the root, whose
-    // include/ is a link into targets/; in conda's it is the folder in targets/.
-    StringRef ClangRoot = sys::fs::exists(Cuda.Root + "/include/cuda.h")
-                              ? Cuda.Root
-                              : sys::path::parent_path(Cuda.IncludeDir);
-    append_range(Args, Words{"--cuda-host-only", "-nocudalib", "--cuda-path=" + ClangRoot.str()});
+    append_range(Args, Words{"--cuda-host-only", "-nocudalib", "--cuda-path=" + clangRoot(Cuda)});
     if (Flags.RelocatableDeviceCode)
       Args.push_back("-fgpu-rdc");
   }
