@@ -109,8 +109,15 @@ std::string SourceTree::nearestFolderWith(StringRef Name, StringRef File, String
        Searched = Above, Above = sys::path::parent_path(Above)) {
     Words Found;
     collectFoldersWith(Name, Above.str(), Searched, Found);
-    if (!Found.empty())
-      return *std::ranges::min_element(Found, {}, Rank);
+    if (Found.empty())
+      continue;
+    std::string Nearest = *std::ranges::min_element(Found, {}, Rank);
+    // Another program's private copy yields to a shared folder, however far up that is.
+    bool IsUnrelated = !isWithin(File, Nearest) && sharedWords(Nearest, File) <= Above.size() + 1;
+    if (IsUnrelated && (isFile(Nearest + "/CMakeLists.txt") || isFile(Nearest + "/Makefile")))
+      if (std::string Shared = usualFolderWith(Name, File, Root); !Shared.empty())
+        return Shared;
+    return Nearest;
   }
   return "";
 }
@@ -118,7 +125,7 @@ std::string SourceTree::nearestFolderWith(StringRef Name, StringRef File, String
 std::string SourceTree::usualFolderWith(StringRef Name, StringRef File, StringRef Root) {
   for (StringRef Above = sys::path::parent_path(File); !Above.empty() && isWithin(Above, Root);
        Above = sys::path::parent_path(Above))
-    for (StringRef Usual : {"", "/include", "/inc", "/src", "/common"})
+    for (StringRef Usual : {"", "/include", "/inc", "/src", "/common", "/Common"})
       if (isFile((Above + Usual + "/" + Name).str()))
         return (Above + Usual).str();
   return "";

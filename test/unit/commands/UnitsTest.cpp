@@ -112,6 +112,13 @@ TEST_F(Units, NearestHeaderIsInferred) {
             "cuda -I@/sort-cuda/deep/er -I@/sort-omp -I@/vendor/x");
 }
 
+TEST_F(Units, SharedHeaderBeatsAnotherProgramsCopy) {
+  Project.write("apps/one/a.cu", "#include <helper.h>\n");
+  for (const char *File : {"apps/two/CMakeLists.txt", "apps/two/helper.h", "Common/helper.h"})
+    Project.write(File, "");
+  EXPECT_EQ(flags({{"apps/one/a.cu"}}), "cuda -I@/Common");
+}
+
 TEST_F(Units, DistantHeaderDoesNotReplaceTheSystems) {
   Project.write("app/a.cu", "#include \"math.h\"\n#include <stdio.h>\n#include \"cuda.h\"\n"
                             "#ifdef _WIN32\n#include <windows.h>\n#endif\n");
