@@ -1,10 +1,14 @@
 #include "checks/FactCheck.h"
 #include "checks/callable/Conversions.h"
+#include "checks/callable/DeviceFunctionNames.h"
+#include "checks/device/DeviceCode.h"
 #include "checks/device/DeviceWork.h"
 #include "checks/device/KnownArguments.h"
 #include "checks/device/PointerUses.h"
 #include "checks/fixes/DeviceCallable.h"
+#include "checks/fixes/Directives.h"
 #include "checks/fixes/Origin.h"
+#include "clang/AST/ASTLambda.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -25,6 +29,15 @@ void collectFunctors(QualType Iterator, SmallVectorImpl<QualType> &Functors) {
     collectFunctors(Inner, Functors);
 }
 
+/// The function that is named where this iterator is made, as in `make_transform_iterator(it, f)`.
+const FunctionDecl *functionGivenTo(const Expr *Iterator) {
+  const auto *Call = dyn_cast<CallExpr>(definitionOf(Iterator));
+  const FunctionDecl *Maker = Call ? Call->getDirectCallee() : nullptr;
+  return Maker && libraryOf(Maker) == Library::Thrust && Call->getNumArgs() == 2
+             ? namedFunction(Call->getArg(1))
+             : nullptr;
+}
+
 class HostCallableOnDevice : public FactCheck {
 public:
   using FactCheck::FactCheck;
@@ -39,9 +52,10 @@ private:
     for (const Argument &A : F.Arguments) {
       Role Is = roleIn(F, A);
       HasCallable |= Is == Role::Callable;
-      if (Is == Role::Callable && (checkCallable(F, A, P, Work) || checkMembers(F, A, P, Work)))
+      if (Is == Role::Callable && (checkCallable(F, A, P, Work) || checkMembers(F, A, P, Work) ||
+                                   checkCallees(F, A.Type, Work)))
         return;
-      if (Is == Role::Iterator && checkIterator(F, A, Work))
+      if (Is == Role::Iterator && checkIterator(F, A, P, Work))
         return;
       if (Is == Role::Iterator && Key.isNull())
         Key = valueTypeOf(A.Type);
@@ -63,6 +77,11 @@ private:
               Use.To.startsWith(Held.Members))
             return report(addressOnHost(L, Held.Is, P, "the kernel", Use.Where));
       }
+  }
+
+  void finish() override {
+    for (const Diagnosis &D : findDeviceFunctionsPassed(*this))
+      emit(D);
   }
 
   static Diagnosis addressOnHost(const Fact &F, const Value &Function, const Path &P,
@@ -129,10 +148,47 @@ private:
     return false;
   }
 
-  bool checkIterator(const LibraryCall &F, const Argument &A, StringRef Work) {
+  /// nvcc only warns when a function for both sides calls one for the host.
+  bool checkCallees(const LibraryCall &F, QualType Functor, StringRef Work) {
+    auto Operators = callOperatorsOf(Functor);
+    if (Operators.size() != 1 || whereRuns(Operators.front()) != Runs::OnDevice)
+      return false;
+    const CallExpr *OnHost = nullptr;
+    bool IsComplete =
+        forEachDeviceStmt(Operators.front(), Templates::AsWritten, [&](const Stmt *S) {
+          const auto *Call = dyn_cast<CallExpr>(S);
+          const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+          // A macro may pick the side, as NV_IF_TARGET does.
+          if (!OnHost && Callee && Call->getRParenLoc().isFileID() &&
+              !isLambdaCallOperator(Callee) && whereRuns(Callee) == Runs::OnHostOnly &&
+              !isConditional(Callee->getLocation(), ast()) &&
+              !isConditional(Call->getRParenLoc(), ast()))
+            OnHost = Call;
+        });
+    if (!OnHost || !IsComplete)
+      return false;
+    FixBuilder Fix(*this);
+    compileForDevice(Fix, OnHost->getDirectCallee());
+    report({F.Site->getSourceRange(),
+            formatv("{0} runs on the device, but its functor calls '{1}', which is compiled only "
+                    "for the host",
+                    Work, OnHost->getDirectCallee()->getNameAsString()),
+            {{OnHost->getBeginLoc(), "it is called here"}},
+            Fix.finish(Safety::Unsafe, "compile the function for the device")});
+    return true;
+  }
+
+  bool checkIterator(const LibraryCall &F, const Argument &A, const Path &P, StringRef Work) {
     SmallVector<QualType, 2> Functors;
     collectFunctors(A.Type, Functors);
     for (QualType Functor : Functors) {
+      if (const FunctionDecl *Named =
+              Functor->isFunctionPointerType() ? functionGivenTo(A.Written) : nullptr) {
+        report(addressOnHost(F, Value::function(Named), P, Work, nullptr));
+        return true;
+      }
+      if (checkCallees(F, Functor, Work))
+        return true;
       if (!Functor->isRecordType() || whereRuns(Functor) != Runs::OnHostOnly)
         continue;
       Diagnosis D = hostFunctor(F, Functor, Work);

@@ -5,7 +5,7 @@
 #include "checks/fixes/Origin.h"
 #include "checks/fixes/Scope.h"
 #include "checks/fixes/Source.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -60,9 +60,10 @@ struct Shape {
 
 class Translator {
 public:
-  explicit Translator(const FunctionDecl *Comparator) : AST(Comparator->getASTContext()) {
-    for (unsigned Side : {0, 1})
-      Shapes[Comparator->getParamDecl(Side)] = {"_", 1U << Side};
+  Translator(const FunctionDecl *Comparator, MemberValues Members)
+      : AST(Comparator->getASTContext()), Members(Members) {
+    Shapes[Comparator->parameters().back()] = {"_", 2};
+    (Comparator->getNumParams() == 2 ? Shapes[Comparator->getParamDecl(0)] : This) = {"_", 1};
     Result = function(Comparator);
   }
 
@@ -127,6 +128,9 @@ private:
     E = asWritten(E);
     if (const auto *Name = dyn_cast<DeclRefExpr>(E); Name && Shapes.contains(Name->getDecl()))
       return Shapes.lookup(Name->getDecl());
+    const auto *Star = dyn_cast<UnaryOperator>(E);
+    if (isa<CXXThisExpr>(Star && Star->getOpcode() == UO_Deref ? asWritten(Star->getSubExpr()) : E))
+      return This;
     Shape Whole{E->getStmtClassName(), 0, isa<MemberExpr, CXXDependentScopeMemberExpr>(E)};
     if (const auto *Member = dyn_cast<MemberExpr>(E))
       Whole.Text += Member->getMemberNameInfo().getAsString();
@@ -189,17 +193,16 @@ private:
       return comparison(BinaryOperator::getOverloadedOpcode(Operator->getOperator()),
                         Call->getArg(0), Call->getArg(1), Operator->getOperatorLoc());
     const FunctionDecl *Definition = deviceDefinition(Callee, Templates::AsWritten);
-    if (!Definition)
+    if (!Definition || Definition->isVariadic() || Definition->getNumParams() > Call->getNumArgs())
       return always(std::nullopt);
     SmallVector<Shape, 3> Given;
     for (const Expr *Argument : Call->arguments())
       Given.push_back(shape(Argument));
-    // A member's view of its object is not followed.
-    if (isa<CXXMethodDecl>(Definition) && cast<CXXMethodDecl>(Definition)->isInstance()) {
-      const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
-      if (Member ? shape(Member->getImplicitObjectArgument()).Sides : Given.front().Sides)
-        return always(std::nullopt);
-    }
+    llvm::SaveAndRestore InCallee(This);
+    if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call))
+      This = shape(Member->getImplicitObjectArgument());
+    else if (Given.size() > Definition->getNumParams())
+      This = Given.front();
     for (auto [Parameter, Argument] :
          zip(Definition->parameters(), ArrayRef(Given).take_back(Definition->getNumParams())))
       Shapes[Parameter] = Argument;
@@ -212,6 +215,11 @@ private:
     E = asWritten(E);
     if (const Expr *Definition = Definitions.lookup(namedVariable(E)))
       return value(Definition);
+    if (const auto *Member = dyn_cast<MemberExpr>(E);
+        Member && Members && shape(Member->getBase()).Text == "this")
+      if (const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+          Field && Field->getType()->isBooleanType())
+        return always(Members(Field));
     if (const auto *Not = dyn_cast<UnaryOperator>(E); Not && Not->getOpcode() == UO_LNot)
       return choose(value(Not->getSubExpr()), always(0), always(1));
     if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
@@ -237,8 +245,10 @@ private:
   }
 
   ASTContext &AST;
+  MemberValues Members;
   llvm::DenseMap<const ValueDecl *, Shape> Shapes;
   llvm::DenseMap<const VarDecl *, const Expr *> Definitions;
+  Shape This{"this", 0, false};
   unsigned Calls = 0, Steps = 0;
 };
 
@@ -276,8 +286,9 @@ std::optional<OrderingFault::Kind> test(const Translator &Comparator, SourceLoca
 
 } // namespace
 
-std::optional<OrderingFault> findOrderingFault(const FunctionDecl *Comparator) {
-  Translator Model(Comparator);
+std::optional<OrderingFault> findOrderingFault(const FunctionDecl *Comparator,
+                                               MemberValues Members) {
+  Translator Model(Comparator, Members);
   std::optional<OrderingFault::Kind> Kind = Model.Keys.empty() ? std::nullopt : test(Model, {});
   if (!Kind)
     return std::nullopt;
@@ -295,7 +306,7 @@ std::optional<OrderingFault> findOrderingFault(const FunctionDecl *Comparator) {
 }
 
 bool comparesParameters(const FunctionDecl *Comparator) {
-  Translator Model(Comparator);
+  Translator Model(Comparator, nullptr);
   return Model.Keys.size() == 1 && Model.Keys.front().Text == "_" &&
          Model.Result({{0, 1}, {}}).has_value();
 }

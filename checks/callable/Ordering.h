@@ -20,8 +20,12 @@ struct OrderingFault {
   bool IsInHelper = false;
 };
 
+/// The value of a member of the comparator, if it is known.
+using MemberValues = llvm::function_ref<std::optional<int64_t>(const clang::FieldDecl *)>;
+
 /// Nothing if it is right, or if its result depends on more than comparisons of the two sides.
-std::optional<OrderingFault> findOrderingFault(const clang::FunctionDecl *Comparator);
+std::optional<OrderingFault> findOrderingFault(const clang::FunctionDecl *Comparator,
+                                               MemberValues Members);
 /// Whether it compares its two parameters themselves, rather than using them as indices, say.
 bool comparesParameters(const clang::FunctionDecl *Comparator);
 

@@ -81,20 +81,20 @@ public:
   using FactCheck::FactCheck;
 
 private:
-  void onLibraryCall(const LibraryCall &F, const Path &) override {
+  void onLibraryCall(const LibraryCall &F, const Path &P) override {
     std::optional<Sort> Call = asSort(F);
     if (!Call)
       return;
     const Argument *Comparator = Call->Comparator;
     if (!Comparator) {
       if (const FunctionDecl *Less = lessThanOf(Call->Key, ast()))
-        checkFunction(F, *Call, Less);
+        checkFunction(F, P, *Call, Less);
     } else if (Comparator->Is.Is == Value::Function) {
-      checkFunction(F, *Call, Comparator->Is.Callee);
+      checkFunction(F, P, *Call, Comparator->Is.Callee);
     } else if (libraryOf(Comparator->Type) != Library::None) {
       checkLibraryFunctor(F, *Call);
     } else if (auto Operators = callOperatorsOf(Comparator->Type); Operators.size() == 1) {
-      checkFunction(F, *Call, Operators.front());
+      checkFunction(F, P, *Call, Operators.front());
     }
   }
 
@@ -108,6 +108,14 @@ private:
 
   void checkLibraryFunctor(const LibraryCall &F, const Sort &Call) {
     StringRef Name = className(Call.Comparator->Type), Strict = Name;
+    if (auto Inner = typeArguments(Call.Comparator->Type);
+        is_contained({"not_fun_t", "__not_fn_t"}, Name) && Inner.size() == 1 &&
+        libraryOf(Inner[0]) != Library::None &&
+        is_contained({"less", "greater"}, className(Inner[0])))
+      return report(
+          {F.Site->getSourceRange(),
+           formatv("the negation of '{0}' is true for equal keys, but a sort needs a strict order",
+                   className(Inner[0]))});
     QualType Operand = operandOfLibraryFunctor(Call.Comparator->Type);
     if (Operand.isNull())
       return;
@@ -138,19 +146,25 @@ private:
     report(std::move(D));
   }
 
-  void checkFunction(const LibraryCall &F, const Sort &Call, const FunctionDecl *Declared) {
+  void checkFunction(const LibraryCall &F, const Path &P, const Sort &Call,
+                     const FunctionDecl *Declared) {
     const FunctionDecl *Comparator = deviceDefinition(Declared, Templates::AsWritten);
-    if (!Comparator || Declared->getNumParams() != 2 || Comparator->getNumParams() != 2)
+    unsigned Parameters =
+        Declared->getOverloadedOperator() == OO_Less && isa<CXXMethodDecl>(Declared) ? 1 : 2;
+    if (!Comparator || Declared->getNumParams() != Parameters ||
+        Comparator->getNumParams() != Parameters)
       return;
     // Other code may use a named comparator for something else.
     Safety Level = Call.Comparator && isa<LambdaExpr>(asWritten(Call.Comparator->Written))
                        ? Safety::Safe
                        : Safety::Unsafe;
     FixBuilder Fix(*this);
-    auto [Entry, IsNew] = Faults.try_emplace(Comparator);
-    if (IsNew)
-      Entry->second = findOrderingFault(Comparator);
-    if (const std::optional<OrderingFault> &Fault = Entry->second) {
+    auto Member = [&](const FieldDecl *Field) {
+      bool IsOwn =
+          Call.Comparator && Field->getParent() == Call.Comparator->Type->getAsRecordDecl();
+      return IsOwn ? P.constant(P.member(Call.Comparator->Is, Field)) : std::nullopt;
+    };
+    if (std::optional<OrderingFault> Fault = findOrderingFault(Comparator, Member)) {
       constexpr std::array Reasons = {"is true for equal keys",
                                       "can put each of two elements before the other",
                                       "is not transitive"};
@@ -186,8 +200,6 @@ private:
     D.Fix = Fix.finish(Level, "compare the keys as they are");
     report(std::move(D));
   }
-
-  llvm::DenseMap<const FunctionDecl *, std::optional<OrderingFault>> Faults;
 };
 
 } // namespace

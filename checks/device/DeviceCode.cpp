@@ -40,6 +40,18 @@ bool forEachDeviceStmt(const FunctionDecl *F, Templates Mode,
     if (Definition)
       Functions.insert(Definition);
   };
+  // Which members of `Helper<T>` a template calls is not known until it is instantiated.
+  auto ReachMembers = [&](QualType Type) {
+    const auto *Written =
+        Type->isDependentType() ? Type->getAs<TemplateSpecializationType>() : nullptr;
+    const auto *Template = dyn_cast_or_null<ClassTemplateDecl>(
+        Written ? Written->getTemplateName().getAsTemplateDecl() : nullptr);
+    if (!Template || libraryOf(Template) != Library::None)
+      return;
+    Complete = false;
+    if (const CXXRecordDecl *Class = Template->getTemplatedDecl()->getDefinition())
+      llvm::for_each(Class->methods(), Reach);
+  };
   Reach(F);
   for (size_t Index = 0; Index < Functions.size(); ++Index) {
     const FunctionDecl *Next = Functions[Index];
@@ -56,6 +68,11 @@ bool forEachDeviceStmt(const FunctionDecl *F, Templates Mode,
       else if (const auto *Overloads = dyn_cast<OverloadExpr>(S))
         for (const NamedDecl *Candidate : Overloads->decls())
           Reach(Candidate->getUnderlyingDecl()->getAsFunction());
+      else if (const auto *Made = dyn_cast<CXXUnresolvedConstructExpr>(S))
+        ReachMembers(Made->getTypeAsWritten());
+      else if (const auto *Declared = dyn_cast<DeclStmt>(S);
+               Declared && isa<VarDecl>(*Declared->decl_begin()))
+        ReachMembers(cast<VarDecl>(*Declared->decl_begin())->getType());
     });
   }
   return Complete && !Functions.empty();

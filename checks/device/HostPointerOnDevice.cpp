@@ -4,6 +4,7 @@
 #include "checks/device/KnownArguments.h"
 #include "checks/device/PointerUses.h"
 #include "checks/fixes/Ranges.h"
+#include "clang/AST/Attr.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/YAMLParser.h"
 
@@ -48,7 +49,13 @@ void collect(const Value &V, QualType Type, const Path &P, const Steps &Way,
 
 std::vector<HostPointer> hostPointersIn(const Argument &A, const Path &P) {
   std::vector<HostPointer> Found;
-  collect(A.Is, A.Type, P, {}, Found);
+  // A kernel's reference parameter is a pointer to the host's variable.
+  const auto *Function =
+      A.Parameter ? dyn_cast<FunctionDecl>(A.Parameter->getDeclContext()) : nullptr;
+  if (Function && Function->hasAttr<CUDAGlobalAttr>() && A.Parameter->getType()->isReferenceType())
+    collect(A.Address, Function->getASTContext().getPointerType(A.Type), P, {}, Found);
+  else
+    collect(A.Is, A.Type, P, {}, Found);
   return Found;
 }
 
@@ -125,6 +132,10 @@ private:
     StringRef Name = className(Iterator);
     if (!elementOf(Iterator).isNull() || Name == "DoubleBuffer")
       return true;
+    if (auto Parts = typeArguments(Iterator); Name == "transform_iterator" && Parts.size() > 1) {
+      const CXXRecordDecl *Functor = Parts[0]->getAsCXXRecordDecl();
+      return Functor && Functor->hasDefinition() && Functor->isEmpty() && isDereferenced(Parts[1]);
+    }
     return is_contained({"zip_iterator", "tuple", "reverse_iterator", "permutation_iterator"},
                         Name) &&
            all_of(typeArguments(Iterator), [](QualType Inner) {

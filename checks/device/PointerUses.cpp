@@ -41,7 +41,8 @@ public:
 
   void kernel(const FunctionDecl *F, ArrayRef<std::optional<int64_t>> Known) {
     for (auto [Index, Parameter] : enumerate(F->parameters())) {
-      bindPlace(Parameter, Route{Parameter});
+      bindPlace(Parameter, Parameter->getType()->isReferenceType() ? Route{Parameter, {nullptr}}
+                                                                   : Route{Parameter});
       Numbers.bind(Parameter, DeviceNumber::of(Index < Known.size() ? Known[Index] : std::nullopt));
     }
     enter(F, std::nullopt);

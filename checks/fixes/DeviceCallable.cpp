@@ -129,6 +129,15 @@ forwardingLists(const FunctionDecl *F, llvm::function_ref<std::string(QualType)>
   return {"(" + llvm::join(Parameters, ", ") + ")", "(" + llvm::join(Names, ", ") + ")"};
 }
 
+std::string deviceLambdaCalling(FixBuilder &Fix, const FunctionDecl *F, const Stmt *At) {
+  Fix.require(allowsExtendedLambda(Fix, At));
+  auto Spell = [&](QualType Type) { return spellType(Type, At, Fix.check().ast()); };
+  auto [Parameters, Arguments] = forwardingLists(F, Spell);
+  // Host code can ask a device lambda for its result type only if that is written out.
+  return llvm::formatv("[] __device__{0} -> {1} {{ return {2}{3}; }", Parameters,
+                       Spell(F->getReturnType()), F->getName(), Arguments);
+}
+
 static void wrapFunction(FixBuilder &Fix, const Expr *Callable, const DeclRefExpr *Name) {
   ASTContext &AST = Fix.check().ast();
   const SourceManager &SM = AST.getSourceManager();

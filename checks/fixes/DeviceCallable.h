@@ -18,6 +18,10 @@ Runs whereRuns(clang::QualType Class);
 /// is its address on the host.
 Runs whereRuns(const clang::Expr *Callable, clang::ASTContext &AST);
 
+/// The text of an extended lambda that only calls this `__device__` function.
+std::string deviceLambdaCalling(FixBuilder &Fix, const clang::FunctionDecl *F,
+                                const clang::Stmt *At);
+
 /// These return whether there was anything to do. If there was and no edit can do it, they spoil
 /// the builder. Their edits make a fix unsafe.
 bool makeDeviceCallable(FixBuilder &Fix, const clang::Expr *Callable);

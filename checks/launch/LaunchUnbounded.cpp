@@ -34,27 +34,31 @@ public:
 
 private:
   void onLaunch(const Launch &L, const Path &P) override {
-    SourceRange Where = L.Site->getSourceRange();
-    for (auto [Axis, Side] : enumerate(L.Block))
-      if (isUnbounded(Side, P, MaxBlock[Axis]))
-        return report(
-            {Where,
-             formatv("nothing bounds the block's size in {0}, and the launch fails above {1}",
-                     AxisNames[Axis], MaxBlock[Axis]),
-             P.history(Side), splitBlock(*this, L, P, MaxBlockThreads)});
+    std::optional<Diagnosis> D;
+    auto Add = [&](const Value &Side, const std::string &Message, auto Repair) {
+      if (D)
+        D->Notes.push_back({L.Site->getBeginLoc(), "also, " + Message});
+      else
+        D = {L.Site->getSourceRange(), Message, P.history(Side), Repair()};
+    };
+    constexpr const char *Unbounded =
+        "nothing bounds the {0}'s size in {1}, and the launch fails above {2}";
     for (unsigned Axis : {1, 2})
       if (isUnbounded(L.Grid[Axis], P, MaxGrid[Axis]))
-        return report(
-            {Where,
-             formatv("nothing bounds the grid's size in {0}, and the launch fails above {1}",
-                     AxisNames[Axis], MaxGrid[Axis]),
-             P.history(L.Grid[Axis]), moveToGridX(*this, L, P, Axis)});
-    for (auto [Axis, Side] : enumerate(L.Grid))
-      if (isRunTimeSize(Side, P) && P.range(Side).contains(0))
-        return report({Where,
-                       formatv("the grid's size in {0} can be zero, and then the launch fails",
-                               AxisNames[Axis]),
-                       P.history(Side), skipEmptyGrid(*this, L, Axis)});
+        Add(L.Grid[Axis], formatv(Unbounded, "grid", AxisNames[Axis], MaxGrid[Axis]),
+            [&] { return moveToGridX(*this, L, P, Axis); });
+    for (auto [Axis, Side] : enumerate(L.Block))
+      if (isUnbounded(Side, P, MaxBlock[Axis]))
+        Add(Side, formatv(Unbounded, "block", AxisNames[Axis], MaxBlock[Axis]),
+            [&] { return splitBlock(*this, L, P, MaxBlockThreads); });
+    for (unsigned Axis : {0, 1, 2})
+      if (!D && isRunTimeSize(L.Grid[Axis], P) && P.range(L.Grid[Axis]).contains(0))
+        Add(L.Grid[Axis],
+            formatv("the grid's size in {0} can be zero, and then the launch fails",
+                    AxisNames[Axis]),
+            [&] { return skipEmptyGrid(*this, L, Axis); });
+    if (D)
+      report(std::move(*D));
   }
 };
 

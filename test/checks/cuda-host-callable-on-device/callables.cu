@@ -21,6 +21,21 @@ template <typename Op> void apply(float *data, Op op) {
   // CHECK: :[[@LINE-1]]:3: warning: 'thrust::transform' runs on the device, but 'Halve' is compiled only for the host
 }
 
+__device__ float negated(float x) { return -x; }
+float tripled(float x) { return 3 * x; }
+// FIXED: __host__ __device__ float tripled(
+struct Triple {
+  __host__ __device__ float operator()(float x) const { return tripled(x); }
+};
+
+void indirect(float *data) {
+  thrust::transform(thrust::device, data, data + 8, data, negated);
+  // CHECK: :[[@LINE-1]]:3: warning: 'transform' is given the address of 'negated' as the host sees it
+  // FIXED: data, [] __device__(float x) -> float { return negated(x); });
+  thrust::transform(thrust::device, data, data + 8, data, Triple());
+  // CHECK: :[[@LINE-1]]:3: warning: {{.*}} its functor calls 'tripled', which is compiled only for the host
+}
+
 void repairs(float *data, float offset) {
   apply(data, Halve());
   thrust::transform(thrust::device, data, data + 8, data, distance);

@@ -1,11 +1,14 @@
 // RUN: %check cuda-host-callable-on-device
 #include <thrust/execution_policy.h>
+#include <thrust/iterator/transform_iterator.h>
 #include <thrust/sort.h>
 
 int calls;
 bool counted(int a, int b) { return ++calls, a < b; }
 bool throws(int a, int b) { return a == b ? throw 1 : a < b; }
 bool elsewhere(int a, int b);
+int flip(int);
+__device__ bool greater(int a, int b) { return a > b; }
 struct Holder {
   bool (*rule)(int, int);
   __device__ bool operator()(int a, int b) const { return rule(a, b); }
@@ -26,6 +29,11 @@ void faults(int *keys) {
   // CHECK: :[[@LINE-1]]:3: warning: {{.*}} calls 'elsewhere'
   apply<<<1, 1>>>(keys, elsewhere);
   // CHECK: :[[@LINE-1]]:3: warning: the kernel runs on the device, but calls 'elsewhere'
+  apply<<<1, 1>>>(keys, &greater);
+  // CHECK: :[[@LINE-1]]:3: warning: 'apply' is given the address of 'greater'
+  auto flipped = thrust::make_transform_iterator(keys, flip);
+  thrust::is_sorted(thrust::device, flipped, flipped + 8);
+  // CHECK: :[[@LINE-1]]:3: warning: {{.*}} calls 'flip'
 }
 
 #ifdef __CUDA_ARCH__
@@ -35,6 +43,15 @@ void faults(int *keys) {
 #endif
 struct ByMacro {
   BOTH_SIDES bool operator()(int a, int b) const { return a < b; }
+};
+struct BySide {
+  __host__ __device__ bool operator()(int a, int b) const {
+#ifdef __CUDA_ARCH__
+    return a < b;
+#else
+    return elsewhere(a, b);
+#endif
+  }
 };
 struct Inherits : ByMacro {};
 struct Constexpr {
@@ -47,6 +64,7 @@ void silent(int *keys, int *onHost) {
   thrust::sort(thrust::host, onHost, onHost + 8, counted);
   thrust::sort(thrust::device, keys, keys + 8, ByMacro());
   thrust::sort(thrust::device, keys, keys + 8, Inherits());
+  thrust::sort(thrust::device, keys, keys + 8, BySide());
   thrust::sort(thrust::device, keys, keys + 8, Constexpr());
   thrust::sort(thrust::device, keys, keys + 8, [] BOTH_SIDES(int a, int b) { return a < b; });
   thrust::sort(thrust::device, keys, keys + 8, [] __device__(int a, int b) { return a < b; });

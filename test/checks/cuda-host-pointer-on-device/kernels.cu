@@ -21,6 +21,7 @@ __global__ void repointed(float *p, float *q) {
   *p = 0;
 }
 template <typename Body> __global__ void run(Body body) { body(threadIdx.x); }
+__global__ void byReference(const float &in, float *out) { *out = in; }
 void registerElsewhere(void *);
 
 void twin() {
@@ -42,6 +43,9 @@ void nested() {
   cudaMemcpy(table, rows, sizeof rows, cudaMemcpyHostToDevice);
   throughTable<<<1, 32>>>(table);
   // CHECK: :[[@LINE-1]]:3: warning: a pointer inside 'table' points to pageable host memory
+  float scale = 2;
+  byReference<<<1, 1>>>(scale, nullptr);
+  // CHECK: :[[@LINE-1]]:3: warning: 'scale' points to pageable host memory
   float other[32];
   ifAsked<<<1, 32>>>(other, true);
   // CHECK: :[[@LINE-1]]:3: warning: {{.*}} points to pageable host memory

@@ -21,6 +21,19 @@ __global__ void optional(int *out, bool useShared) {
   if (useShared) cache[threadIdx.x * 2] = *out;
 }
 
+template <typename T> struct Scratch {
+  __device__ operator T *() {
+    extern __shared__ int raw[];
+    return reinterpret_cast<T *>(raw);
+  }
+};
+template <typename T> __global__ void viaHelper(T *data) {
+  T *staged = Scratch<T>();
+  staged[threadIdx.x] = *data;
+}
+void helper(double *data) { viaHelper<<<1, 32>>>(data); }
+// CHECK: :[[@LINE-1]]:29: warning: the kernel uses dynamic shared memory
+
 int main(int argc, char **) {
   int *out;
   cudaMalloc(&out, 4096);

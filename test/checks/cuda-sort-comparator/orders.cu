@@ -47,6 +47,27 @@ void faults(Point *points, float *scores) {
   // CHECK: :[[@LINE-1]]:3: warning: the comparator can put each of two
 }
 
+struct Version {
+  int number;
+  bool operator<(const Version &other) const { return number <= other.number; }
+  // FIXED: return number < other.number;
+};
+struct Either {
+  bool descending;
+  bool operator()(int a, int b) const { return descending ? a >= b : a < b; }
+  // FIXED: descending ? a > b : a < b;
+};
+
+void members(Version *versions, int *keys) {
+  thrust::sort(versions, versions + 8);
+  // CHECK: :[[@LINE-1]]:3: warning: the comparator is true for equal keys
+  thrust::sort(keys, keys + 8, Either{false});
+  thrust::sort(keys, keys + 8, Either{true});
+  // CHECK: :[[@LINE-1]]:3: warning: the comparator is true for equal keys
+  thrust::sort(keys, keys + 8, thrust::not_fn(thrust::less<int>()));
+  // CHECK: :[[@LINE-1]]:3: warning: the negation of 'less' is true for equal keys
+}
+
 template <typename Key> void descending(Key *keys) {
   thrust::sort(keys, keys + 8, thrust::greater<int>());
   // CHECK: :[[@LINE-1]]:3: warning: the comparator converts 'double' keys to 'int'
