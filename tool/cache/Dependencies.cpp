@@ -12,12 +12,41 @@ using namespace llvm;
 
 namespace cutidy {
 
-void Dependencies::add(Dependencies Other) {
-  Read.merge(Other.Read);
-  Present.merge(Other.Present);
-  Absent.merge(Other.Absent);
-  Listed.merge(Other.Listed);
-  RealPaths.merge(Other.RealPaths);
+static std::string namesIn(StringRef Folder) {
+  uint64_t Hash = 0;
+  std::error_code Error;
+  for (sys::fs::directory_iterator It(Folder, Error), End; !Error && It != End; It.increment(Error))
+    Hash += xxh3_64bits(sys::path::filename(It->path()));
+  return utohexstr(Hash);
+}
+
+void Dependencies::add(const Observation &Seen) {
+  Log += static_cast<char>(Seen.What);
+  (Log += Seen.Path) += '\0';
+  (Log += Seen.Detail) += '\0';
+}
+
+void Dependencies::read(StringRef Path, FileVersion Version) {
+  add({Kind::Read, Path, utohexstr(Version.Content) + " " + utohexstr(Version.Stamp)});
+}
+
+void Dependencies::lookedFor(StringRef Path, bool Found) {
+  add({Found ? Kind::Present : Kind::Absent, Path, ""});
+}
+
+void Dependencies::listed(StringRef Path) { add({Kind::Listed, Path, namesIn(Path)}); }
+
+void Dependencies::resolved(StringRef Path) { add({Kind::Resolved, Path, resolveLinks(Path)}); }
+
+bool Dependencies::all(function_ref<bool(const Observation &)> Test) const {
+  for (StringRef Rest = Log; !Rest.empty();) {
+    Observation Seen{static_cast<Kind>(Rest.front())};
+    std::tie(Seen.Path, Rest) = Rest.drop_front().split('\0');
+    std::tie(Seen.Detail, Rest) = Rest.split('\0');
+    if (!Test(Seen))
+      return false;
+  }
+  return true;
 }
 
 // LLVM's file status has no change time, the one time that `cp -p` and `touch` cannot set back.
@@ -81,22 +110,25 @@ bool FileState::holds(StringRef Path, const FileVersion &Known) {
 }
 
 bool FileState::holds(const Dependencies &Known) {
-  auto Exists = [&](const std::string &Path) { return exists(Path); };
-  return all_of(Known.Read, [&](const auto &File) { return holds(File.first, File.second); }) &&
-         none_of(Known.Absent, Exists) && all_of(Known.Present, Exists) &&
-         all_of(
-             Known.Listed,
-             [](const auto &Folder) { return hashFolderListing(Folder.first) == Folder.second; }) &&
-         all_of(Known.RealPaths,
-                [](const auto &Link) { return resolveLinks(Link.first) == Link.second; });
-}
-
-uint64_t hashFolderListing(StringRef Path) {
-  uint64_t Hash = 0;
-  std::error_code Error;
-  for (sys::fs::directory_iterator It(Path, Error), End; !Error && It != End; It.increment(Error))
-    Hash += xxh3_64bits(sys::path::filename(It->path()));
-  return Hash;
+  return Known.all([&](const Dependencies::Observation &Seen) {
+    switch (Seen.What) {
+    case Dependencies::Kind::Read: {
+      auto [Content, Stamp] = Seen.Detail.split(' ');
+      FileVersion Version;
+      return !Content.getAsInteger(16, Version.Content) && !Stamp.getAsInteger(16, Version.Stamp) &&
+             holds(Seen.Path, Version);
+    }
+    case Dependencies::Kind::Present:
+      return exists(Seen.Path);
+    case Dependencies::Kind::Absent:
+      return !exists(Seen.Path);
+    case Dependencies::Kind::Listed:
+      return namesIn(Seen.Path) == Seen.Detail;
+    case Dependencies::Kind::Resolved:
+      return resolveLinks(Seen.Path) == Seen.Detail;
+    }
+    return false;
+  });
 }
 
 std::string resolveLinks(StringRef Path) {

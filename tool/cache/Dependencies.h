@@ -6,7 +6,6 @@
 #include "llvm/Support/VirtualFileSystem.h"
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 
 namespace cutidy {
@@ -18,30 +17,38 @@ struct FileVersion {
   uint64_t Stamp = 0;
 };
 
-/// All paths are absolute.
-struct Dependencies {
-  std::map<std::string, FileVersion> Read;
-  std::set<std::string> Present;                ///< Looked for and found, but not read.
-  std::set<std::string> Absent;                 ///< Creating one of these may shadow a header.
-  std::map<std::string, uint64_t> Listed;       ///< Folders, each with a hash of its names.
-  std::map<std::string, std::string> RealPaths; ///< Where symbolic links led.
+/// A list of observations about absolute paths. A unit makes thousands, which are stored, passed on
+/// and checked on every run, so they are kept as the one string that is stored.
+class Dependencies {
+public:
+  enum class Kind : char {
+    Read = 'r',
+    Present = 'p', ///< Looked for and found, but not read.
+    Absent = 'a',  ///< Creating it may shadow a header.
+    Listed = 'l',
+    Resolved = 's' ///< Its symbolic links were followed.
+  };
+  struct Observation {
+    Kind What;
+    llvm::StringRef Path, Detail;
+  };
 
-  /// Where both know a path, this one's knowledge stands.
-  void add(Dependencies Other);
+  void read(llvm::StringRef Path, FileVersion Version);
+  void lookedFor(llvm::StringRef Path, bool Found);
+  /// These two look at the disk themselves.
+  void listed(llvm::StringRef Path);
+  void resolved(llvm::StringRef Path);
+
+  void add(const Observation &Seen);
+  void add(const Dependencies &Other) { Log += Other.Log; }
+  /// Stops at the first observation that fails.
+  bool all(llvm::function_ref<bool(const Observation &)> Test) const;
+
+  friend void fields(auto &Visit, Dependencies &Value) { Visit("log", Value.Log); }
+
+private:
+  std::string Log;
 };
-
-void fields(auto &Visit, FileVersion &Value) {
-  Visit("content", Value.Content);
-  Visit("stamp", Value.Stamp);
-}
-
-void fields(auto &Visit, Dependencies &Value) {
-  Visit("read", Value.Read);
-  Visit("present", Value.Present);
-  Visit("absent", Value.Absent);
-  Visit("listed", Value.Listed);
-  Visit("real_paths", Value.RealPaths);
-}
 
 /// The disk as seen through an editor's unsaved buffers. Looks at each path once.
 class FileState {
@@ -69,7 +76,6 @@ private:
   llvm::StringMap<Entry> Entries;
 };
 
-uint64_t hashFolderListing(llvm::StringRef Path);
 /// Empty if the path leads nowhere.
 std::string resolveLinks(llvm::StringRef Path);
 

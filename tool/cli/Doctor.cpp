@@ -1,5 +1,5 @@
 #include "tool/baseline/Baseline.h"
-#include "tool/cache/Store.h"
+#include "tool/cache/DiskCache.h"
 #include "tool/cli/CommandLine.h"
 #include "tool/cli/Commands.h"
 #include "tool/commands/Units.h"
@@ -97,7 +97,7 @@ Verdict examineGpu() {
 }
 
 Verdict examineCache() {
-  Expected<std::optional<Store>> Cache = Store::fromEnvironment();
+  Expected<std::optional<DiskCache>> Cache = DiskCache::fromEnvironment();
   if (!Cache)
     return problem(Cache.takeError());
   if (!*Cache || !sys::fs::can_write((*Cache)->folder()))

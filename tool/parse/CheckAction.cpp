@@ -21,6 +21,8 @@ struct Session {
   tidy::ClangTidyContext &Tidy;
   DiagnosticCollector &Collector;
   UnitExchange &Exchange;
+  /// They outlive the AST consumer, since the preprocessor calls them last.
+  std::vector<std::unique_ptr<tidy::ClangTidyCheck>> Checks;
   bool Finished = false;
   bool MissedHeader = false;
 };
@@ -64,9 +66,9 @@ public:
     tidy::ClangTidyCheckFactories Factories;
     for (const auto &Module : tidy::ClangTidyModuleRegistry::entries())
       Module.instantiate()->addCheckFactories(Factories);
-    Checks = Factories.createChecksForLanguage(&Run.Tidy);
+    Run.Checks = Factories.createChecksForLanguage(&Run.Tidy);
     Preprocessor &PP = Compiler.getPreprocessor();
-    for (const auto &Check : Checks) {
+    for (const auto &Check : Run.Checks) {
       Check->registerMatchers(&Finder);
       Check->registerPPCallbacks(Compiler.getSourceManager(), &PP, &PP);
     }
@@ -87,6 +89,7 @@ public:
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
+    trace(Run.Job.Command.File + ": parsed");
     std::vector<Decl *> ProjectDecls;
     for (Decl *D : Context.getTranslationUnitDecl()->noload_decls())
       if (D->getLocation().isValid() && !D->isFromASTFile() && !isInSystemHeader(*D))
@@ -100,10 +103,10 @@ public:
                                                const_cast<FunctionDecl *>(Function));
     };
     // Every check matches the unit and walks it itself, so the finder's own walk is left out.
-    for (const auto &Check : Checks)
+    for (const auto &Check : Run.Checks)
       Check->onStartOfTranslationUnit();
     Finder.match(*Context.getTranslationUnitDecl(), Context);
-    for (const auto &Check : Checks)
+    for (const auto &Check : Run.Checks)
       Check->onEndOfTranslationUnit();
     Run.Finished = true;
   }
@@ -111,7 +114,6 @@ public:
 private:
   Session &Run;
   Sema *Actions = nullptr;
-  std::vector<std::unique_ptr<tidy::ClangTidyCheck>> Checks;
   ast_matchers::MatchFinder Finder;
 };
 

@@ -2,6 +2,7 @@
 #include "tool/core/Installation.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
+#include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
@@ -22,6 +23,11 @@ static void configureForLinting(CompilerInvocation &Invocation) {
   Diagnostics.Warnings = {"no-everything"};
   Diagnostics.DiagnosticLogFile.clear();
   Diagnostics.DiagnosticSerializationFile.clear();
+}
+
+/// The toolkit's, or one that the driver added.
+static bool isToolchainFolder(const std::string &Folder, const Unit &Command) {
+  return Folder == Command.Cuda.IncludeDir || !llvm::is_contained(Command.ClangArgs, Folder);
 }
 
 llvm::Expected<CompilerInvocation> makeInvocation(const Unit &Command, UnitFiles &Files) {
@@ -45,6 +51,10 @@ llvm::Expected<CompilerInvocation> makeInvocation(const Unit &Command, UnitFiles
   if (!Invocation)
     return llvm::createStringError("its command does not compile one file");
   configureForLinting(*Invocation);
+  for (const HeaderSearchOptions::Entry &Folder : Invocation->getHeaderSearchOpts().UserEntries)
+    if (Folder.Group == frontend::System || Folder.Group == frontend::ExternCSystem)
+      if (isToolchainFolder(Folder.Path, Command))
+        Files.addLibrary(Folder.Path);
   return *Invocation;
 }
 

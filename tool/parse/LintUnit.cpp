@@ -3,6 +3,7 @@
 #include "tool/parse/headers/HeaderCache.h"
 #include "clang/Basic/Version.h"
 #include "llvm/Support/Process.h"
+#include <ctime>
 
 using namespace clang;
 
@@ -22,7 +23,9 @@ static UnitReport readAndCheck(const UnitJob &Job, UnitFiles &Files, HeaderCachi
 
 void trace(const Twine &Message) {
   if (llvm::sys::Process::GetEnv("CUTIDY_TRACE"))
-    llvm::errs() << ("cutidy: trace: " + Message + "\n").str();
+    llvm::errs() << llvm::formatv("cutidy: trace: {0,5} ms: {1}\n",
+                                  std::clock() / (CLOCKS_PER_SEC / 1000), Message.str())
+                        .str();
 }
 
 std::string clangIdentity() { return getClangFullVersion(); }
@@ -37,6 +40,7 @@ std::string driverEnvironment() {
 TracedReport lintUnit(const UnitJob &Job, const Overlay &Buffers, HeaderCaching Headers) {
   auto Files = llvm::makeIntrusiveRefCnt<UnitFiles>(Job.Command.Directory, Buffers);
   UnitReport Report = readAndCheck(Job, *Files, Headers);
+  trace(Job.Command.File + ": done");
   return {std::move(Report), std::move(Files->inputs())};
 }
 

@@ -8,7 +8,7 @@
 
 namespace cutidy {
 
-class Store;
+class DiskCache;
 
 /// With the files that it reads, all that decides a unit's report.
 struct UnitJob {
@@ -44,7 +44,7 @@ std::string clangIdentity();
 std::string driverEnvironment();
 
 struct HeaderCaching {
-  const Store *Cache = nullptr;
+  const DiskCache *Cache = nullptr;
   /// Precompile even what no other unit has wanted, since this one is likely to be linted again.
   bool Eager = false;
 };
@@ -52,7 +52,7 @@ struct HeaderCaching {
 /// Meant for a process that ends afterwards: Clang's memory is not freed.
 TracedReport lintUnit(const UnitJob &Job, const Overlay &Buffers, HeaderCaching Headers);
 
-/// Prints a line to standard error if CUTIDY_TRACE is set.
+/// If CUTIDY_TRACE is set, prints a line to standard error, with this process's CPU time.
 void trace(const llvm::Twine &Message);
 
 } // namespace cutidy

@@ -54,13 +54,18 @@ std::string UnitFiles::reportedName(StringRef Path) const {
   return Plain.str().str();
 }
 
+void UnitFiles::lookedFor(StringRef Path, bool Found) {
+  if (LookedFor.insert(Path).second)
+    Inputs.lookedFor(Path, Found);
+}
+
 ErrorOr<vfs::Status> UnitFiles::statusOnDisk(const std::string &Path) {
   ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
   if (const std::string *Unsaved = State.buffer(Path))
     return fileStatus(Path, Status ? Status->getUniqueID() : vfs::getNextVirtualUniqueID(),
                       Unsaved->size());
   if (!Status)
-    Inputs.Absent.insert(Path);
+    lookedFor(Path, false);
   return Status;
 }
 
@@ -72,7 +77,7 @@ ErrorOr<const UnitFiles::Text &> UnitFiles::read(const Twine &Path) {
   if (!Status)
     return Status.getError();
   if (Status->isDirectory()) {
-    Inputs.Present.insert(Full);
+    lookedFor(Full, true);
     return std::make_error_code(std::errc::is_a_directory);
   }
 
@@ -85,14 +90,15 @@ ErrorOr<const UnitFiles::Text &> UnitFiles::read(const Twine &Path) {
     File.Storage = std::move(*Bytes);
     File.Original = File.Storage->getBuffer();
   } else {
-    Inputs.Read[Full] = {}; // Never holds, so an unreadable file is tried again.
+    Inputs.read(Full, {}); // Never holds, so an unreadable file is tried again.
     return Bytes.getError();
   }
   StringRef Bytes = File.Original;
   File.Hash = xxh3_64bits(Bytes);
-  File.Respelled = respellLaunchBrackets(Bytes);
+  if (none_of(Libraries, [&](const std::string &Folder) { return Full.starts_with(Folder); }))
+    File.Respelled = respellLaunchBrackets(Bytes);
   File.Status = vfs::Status::copyWithNewSize(*Status, Bytes.size());
-  Inputs.Read[Full] = {File.Hash, Stamp};
+  Inputs.read(Full, {File.Hash, Stamp});
   return Texts.try_emplace(Full, std::move(File)).first->second;
 }
 
@@ -109,7 +115,7 @@ ErrorOr<vfs::Status> UnitFiles::status(const Twine &Path) {
   ErrorOr<vfs::Status> Status = statusOnDisk(Full);
   if (!Status)
     return Status;
-  Inputs.Present.insert(Full);
+  lookedFor(Full, true);
   return vfs::Status::copyWithNewName(*Status, Path);
 }
 
@@ -122,14 +128,13 @@ ErrorOr<std::unique_ptr<vfs::File>> UnitFiles::openFileForRead(const Twine &Path
 }
 
 vfs::directory_iterator UnitFiles::dir_begin(const Twine &Path, std::error_code &Error) {
-  std::string Full = absolute(Path);
-  Inputs.Listed.try_emplace(Full, hashFolderListing(Full));
+  Inputs.listed(absolute(Path));
   return ProxyFileSystem::dir_begin(Path, Error);
 }
 
 std::error_code UnitFiles::getRealPath(const Twine &Path, SmallVectorImpl<char> &Real) {
   std::string Full = absolute(Path);
-  Inputs.RealPaths.try_emplace(Full, resolveLinks(Full));
+  Inputs.resolved(Full);
   return ProxyFileSystem::getRealPath(Full, Real);
 }
 

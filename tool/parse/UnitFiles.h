@@ -2,6 +2,7 @@
 
 #include "tool/cache/Dependencies.h"
 #include "tool/run/Lint.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 namespace cutidy {
@@ -33,6 +34,9 @@ public:
   std::string reportedName(llvm::StringRef Path) const;
   std::string absolute(const llvm::Twine &Path) const;
 
+  /// Spares the files under a folder of the toolkit's or the compiler's the search for brackets.
+  void addLibrary(llvm::StringRef Folder) { Libraries.push_back(absolute(Folder) + "/"); }
+
   FileState &state() { return State; }
   Dependencies &inputs() { return Inputs; }
 
@@ -43,12 +47,15 @@ public:
   std::error_code getRealPath(const llvm::Twine &Path, llvm::SmallVectorImpl<char> &Real) override;
 
 private:
+  void lookedFor(llvm::StringRef Path, bool Found);
   llvm::ErrorOr<llvm::vfs::Status> statusOnDisk(const std::string &Path);
 
   std::string Directory;
   FileState State;
   Dependencies Inputs;
+  llvm::StringSet<> LookedFor;
   llvm::StringMap<Text> Texts;
+  std::vector<std::string> Libraries;
 };
 
 } // namespace cutidy

@@ -10,11 +10,11 @@ namespace cutidy {
 
 static Error runJobs(ArrayRef<LintedUnit *> Units, const LintRequest &Request,
                      unsigned DoneBefore) {
-  Expected<std::optional<Store>> Disk =
-      Request.UseCache ? Store::fromEnvironment() : std::optional<Store>();
+  Expected<std::optional<DiskCache>> Disk =
+      Request.UseCache ? DiskCache::fromEnvironment() : std::optional<DiskCache>();
   if (!Disk)
     return Disk.takeError();
-  const Store *Cache = *Disk ? &**Disk : nullptr;
+  const DiskCache *Cache = *Disk ? &**Disk : nullptr;
   ResultCache Results(Cache, Request.Memo.get(), Request.Buffers);
 
   unsigned Done = DoneBefore;

@@ -45,7 +45,7 @@ static const std::string &toolIdentity() {
   return Identity;
 }
 
-static Store::Key keyOf(const UnitJob &Job) {
+static DiskCache::Key keyOf(const UnitJob &Job) {
   return {"results", digest(toolIdentity() + driverEnvironment() + record::encode(Job))};
 }
 
@@ -65,11 +65,11 @@ std::optional<UnitReport> ResultCache::replay(StringRef Packed) {
 std::optional<UnitReport> ResultCache::find(const UnitJob &Job) {
   if (!Memo && !Disk)
     return std::nullopt;
-  Store::Key Key = keyOf(Job);
+  DiskCache::Key Key = keyOf(Job);
   if (Memo)
     if (std::optional<UnitReport> Report = replay(Memo->get(Job, Key.Name)))
       return Report;
-  std::optional<Store::Entry> Stored = Disk ? Disk->get(Key) : std::nullopt;
+  std::optional<DiskCache::Entry> Stored = Disk ? Disk->get(Key) : std::nullopt;
   return Stored ? replay(Stored->Bytes) : std::nullopt;
 }
 
@@ -78,11 +78,10 @@ std::optional<UnitReport> ResultCache::add(const UnitJob &Job, StringRef Encoded
   if (!Traced)
     return std::nullopt;
   if ((Memo || Disk) && Traced->Report.Outcome.Read != UnitOutcome::Reading::Failed) {
-    Store::Key Key = keyOf(Job);
+    DiskCache::Key Key = keyOf(Job);
     std::string Packed = pack(Encoded);
     // Unsaved text must not displace the result for the file on disk.
-    if (Disk && none_of(Traced->Inputs.Read,
-                        [&](const auto &File) { return Files.buffer(File.first) != nullptr; }))
+    if (Disk && Traced->Inputs.all([&](const auto &Seen) { return !Files.buffer(Seen.Path); }))
       Grew |= Disk->put(Key, Packed);
     if (Memo)
       Memo->put(Job, Key.Name, std::move(Packed));

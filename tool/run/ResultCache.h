@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tool/cache/Store.h"
+#include "tool/cache/DiskCache.h"
 #include "tool/parse/LintUnit.h"
 
 namespace cutidy {
@@ -10,7 +10,7 @@ namespace cutidy {
 class ResultCache {
 public:
   /// `Disk` and `Memo` may each be null.
-  ResultCache(const Store *Disk, LintMemo *Memo, const Overlay &Buffers)
+  ResultCache(const DiskCache *Disk, LintMemo *Memo, const Overlay &Buffers)
       : Disk(Disk), Memo(Memo), Files(Buffers) {}
   ~ResultCache();
 
@@ -21,7 +21,7 @@ public:
 private:
   std::optional<UnitReport> replay(llvm::StringRef Packed);
 
-  const Store *Disk;
+  const DiskCache *Disk;
   LintMemo *Memo;
   FileState Files;
   bool Grew = false;

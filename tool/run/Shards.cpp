@@ -1,5 +1,5 @@
 #include "tool/run/Shards.h"
-#include "tool/cache/Store.h"
+#include "tool/cache/DiskCache.h"
 #include "tool/core/Installation.h"
 #include "tool/core/Json.h"
 #include "tool/core/Text.h"

@@ -9,19 +9,19 @@ namespace cutidy::server {
 
 void Inputs::add(const std::string &File) {
   if (!sys::fs::exists(File))
-    Known.Absent.insert(File);
+    Absent.insert(File);
   else if (sys::fs::is_regular_file(File))
     if (std::optional<std::string> Bytes = expectedToStdOptional(readBytes(File)))
       add(File, xxh3_64bits(*Bytes));
 }
 
 bool Inputs::areUnchanged(FileState &Files) {
-  if (!Files.holds(Known))
-    return false;
-  // From now on a look at a file's times will do.
-  for (auto &[File, Version] : Known.Read)
-    Version.Stamp = Files.stamp(File);
-  return true;
+  for (auto &[File, Version] : Read) {
+    if (!Files.holds(File, Version))
+      return false;
+    Version.Stamp = Files.stamp(File); // From now on a look at the file's times will do.
+  }
+  return none_of(Absent, [&](const std::string &File) { return Files.exists(File); });
 }
 
 } // namespace cutidy::server

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tool/cache/Dependencies.h"
+#include <set>
 
 namespace cutidy::server {
 
@@ -10,11 +11,12 @@ class Inputs {
 public:
   /// Adds a file as it is on disk now, or its absence.
   void add(const std::string &File);
-  void add(const std::string &File, uint64_t Hash) { Known.Read[File] = {Hash}; }
+  void add(const std::string &File, uint64_t Hash) { Read[File] = {Hash}; }
   bool areUnchanged(FileState &Files);
 
 private:
-  Dependencies Known;
+  std::map<std::string, FileVersion> Read;
+  std::set<std::string> Absent;
 };
 
 } // namespace cutidy::server

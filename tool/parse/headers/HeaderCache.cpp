@@ -41,9 +41,9 @@ bool readProjectFiles(const Plan &Known, UnitFiles &Files, llvm::DenseSet<String
   return Same;
 }
 
-std::optional<Plan> storedPlan(const Store::Key &Key, UnitFiles &Files, const Store &Cache,
+std::optional<Plan> storedPlan(const DiskCache::Key &Key, UnitFiles &Files, const DiskCache &Cache,
                                llvm::DenseSet<StringRef> &Names) {
-  std::optional<Store::Entry> Stored = Cache.get(Key);
+  std::optional<DiskCache::Entry> Stored = Cache.get(Key);
   std::optional<Plan> Known = Stored ? record::decode<Plan>(unpack(Stored->Bytes)) : std::nullopt;
   if (Known && readProjectFiles(*Known, Files, Names) && Files.state().holds(Known->SystemInputs) &&
       llvm::all_of(Known->Headers,
@@ -52,13 +52,16 @@ std::optional<Plan> storedPlan(const Store::Key &Key, UnitFiles &Files, const St
   return std::nullopt;
 }
 
-Plan makePlan(const CompilerInvocation &Invocation, UnitFiles &Files, const Store &Cache,
+Plan makePlan(const CompilerInvocation &Invocation, UnitFiles &Files, const DiskCache &Cache,
               bool Eager) {
   IncludeScanner Scanner(Files);
   IncludeScan Scan = Scanner.scan(Invocation);
-  Plan Made{Files.inputs(), Scan.ProjectFiles};
-  for (const auto &[Path, Directives] : Scan.ProjectFiles)
-    Made.SystemInputs.Read.erase(Path);
+  Plan Made{{}, Scan.ProjectFiles};
+  Files.inputs().all([&](const Dependencies::Observation &Seen) {
+    if (!Scan.ProjectFiles.contains(Seen.Path.str()))
+      Made.SystemInputs.add(Seen);
+    return true;
+  });
   LayerStack Stack = stackLayers(Scan, Invocation, Scanner, Files, Cache, Eager);
   Made.Headers = std::move(Stack.Headers);
   Made.Macros = scriptMacros(Scan, Stack.Precompiled);
@@ -69,10 +72,10 @@ Plan makePlan(const CompilerInvocation &Invocation, UnitFiles &Files, const Stor
 } // namespace
 
 UnitReport runChecksWithCachedHeaders(const UnitJob &Job, const CompilerInvocation &Invocation,
-                                      UnitFiles &Files, const Store &Cache, bool Eager) {
-  const Store::Key Key{"plans",
-                       digest(HeaderCacheVersion.str() + clangIdentity() + Job.Command.Directory +
-                              llvm::join(Invocation.getCC1CommandLine(), "\n"))};
+                                      UnitFiles &Files, const DiskCache &Cache, bool Eager) {
+  const DiskCache::Key Key{"plans", digest(HeaderCacheVersion.str() + clangIdentity() +
+                                           Job.Command.Directory +
+                                           llvm::join(Invocation.getCC1CommandLine(), "\n"))};
   llvm::DenseSet<StringRef> ProjectNames;
   std::optional<Plan> Chosen = storedPlan(Key, Files, Cache, ProjectNames);
   bool Changed = !Chosen || (Eager && !Chosen->Complete);
@@ -111,7 +114,8 @@ UnitReport runChecksWithCachedHeaders(const UnitJob &Job, const CompilerInvocati
   bool NewlyTrusted = Outcome.ErrorCount == 0 && !std::exchange(Chosen->Trusted, true);
   if (Suspect || NewlyTrusted)
     Cache.put(Key, pack(record::encode(*Chosen)));
-  Files.inputs().add(std::move(Chosen->SystemInputs));
+  if (!Changed)
+    Files.inputs().add(Chosen->SystemInputs);
   return std::move(Run.Report);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tool/cache/Store.h"
+#include "tool/cache/DiskCache.h"
 #include "tool/parse/CheckAction.h"
 
 namespace cutidy {
@@ -8,6 +8,6 @@ namespace cutidy {
 /// As runChecks, with the unit's system headers precompiled. See stackLayers for `Eager`.
 UnitReport runChecksWithCachedHeaders(const UnitJob &Job,
                                       const clang::CompilerInvocation &Invocation, UnitFiles &Files,
-                                      const Store &Cache, bool Eager);
+                                      const DiskCache &Cache, bool Eager);
 
 } // namespace cutidy

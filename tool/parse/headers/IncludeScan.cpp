@@ -98,6 +98,7 @@ private:
     if (!IsRoot)
       return;
     Root &Added = Scan.Roots.emplace_back();
+    Added.FilesBefore = Scan.Files.size();
     Added.File = indexOf(*Directive.File);
     Added.Forced = Includer == PP.getPredefinesFileID();
     bool FoundBesideIncluder = !Directive.Angled && SM.isInSystemHeader(Directive.Hash);

@@ -29,7 +29,8 @@ struct MacroChange {
 /// See RootTracker.
 struct Root {
   unsigned File = 0;
-  bool Forced = false; ///< By the command line.
+  unsigned FilesBefore = 0; ///< Files are numbered as they are met.
+  bool Forced = false;      ///< By the command line.
   /// Source text that includes the header under the same macros, and leaves none of them behind.
   /// Empty if the directive means something else in another place.
   std::string Recipe;

@@ -35,7 +35,7 @@ using Wish = std::set<uint64_t>; ///< The signatures of the roots that some unit
 class Stacker {
 public:
   Stacker(const IncludeScan &Scan, const CompilerInvocation &Invocation, IncludeScanner &Scanner,
-          UnitFiles &Files, const Store &Cache)
+          UnitFiles &Files, const DiskCache &Cache)
       : Scan(Scan), Invocation(Invocation), Scanner(Scanner), Files(Files), Cache(Cache),
         Ground(dialectOf(Invocation) + HeaderCacheVersion.str()), Precompiled(Scan.Files.size()) {
     for (auto [Index, File] : llvm::enumerate(Scan.Files))
@@ -123,7 +123,7 @@ private:
   }
 
   struct Path {
-    std::vector<std::pair<Store::Key, Layer>> Steps; ///< Top first.
+    std::vector<std::pair<DiskCache::Key, Layer>> Steps; ///< Top first.
     size_t Bytes = 0;
   };
 
@@ -142,7 +142,7 @@ private:
         continue;
       Path Through = bestPathFrom(Stored->Header, Room - 1);
       Through.Bytes = std::max(Through.Bytes, *Bytes);
-      Through.Steps.emplace_back(Store::Key{Group, Name}, std::move(*Stored));
+      Through.Steps.emplace_back(DiskCache::Key{Group, Name}, std::move(*Stored));
       if (Through.Bytes > Best.Bytes)
         Best = std::move(Through);
     }
@@ -210,24 +210,47 @@ private:
     return Eager ? Left : Roots();
   }
 
+  /// If the recipe is just how the unit itself begins, the number of files that it reads.
+  std::optional<size_t> filesInOpening(StringRef Recipe) const {
+    for (auto [Index, Each] : llvm::enumerate(Scan.Roots)) {
+      size_t After =
+          Index + 1 < Scan.Roots.size() ? Scan.Roots[Index + 1].FilesBefore : Scan.Files.size();
+      bool DoesNothing = After == Each.FilesBefore && Each.Changes.empty();
+      if ((Each.Recipe.empty() || !Recipe.consume_front(Each.Recipe)) && !DoesNothing)
+        break;
+      if (Recipe.empty())
+        return After;
+    }
+    return std::nullopt;
+  }
+
+  /// Finds what the layer's recipe reads. False if that includes a project file.
+  bool describe(Layer &Added) const {
+    std::optional<size_t> Opening = filesInOpening(Added.Recipe);
+    IncludeScan Own;
+    if (!Opening)
+      Own = Scanner.scan(invocationForRecipe(Invocation, Added.Recipe));
+    for (const SystemFile &File :
+         Opening ? ArrayRef(Scan.Files).take_front(*Opening) : ArrayRef(Own.Files))
+      Added.Signatures.push_back(File.Signature);
+    Added.Searches = Opening ? Scan.Searches : Own.Searches;
+    return Own.ProjectFiles.empty();
+  }
+
   bool build(const Roots &Chosen) {
     std::string Recipe;
     for (const Root *Each : Chosen)
       Recipe += Each->Recipe;
     Layer Added{"", (Stack.empty() ? "" : Stack.back().Recipe) + Recipe};
-    IncludeScan Contents = Scanner.scan(invocationForRecipe(Invocation, Added.Recipe));
-    for (const SystemFile &File : Contents.Files)
-      Added.Signatures.push_back(File.Signature);
-    Added.Searches = std::move(Contents.Searches);
     std::string First = Scan.Files[Chosen.front()->File].Path;
-    if (!Contents.ProjectFiles.empty() || !fit(Added) ||
+    if (!describe(Added) || !fit(Added) ||
         !llvm::is_contained(Added.Signatures, signatureOf(*Chosen.back()))) {
       trace("cannot precompile from " + First + " on: they depend on their place");
       return false;
     }
 
-    Store::Key Key{"layers/" + top(), llvm::utohexstr(signatureOf(*Chosen.back())) + "-" +
-                                          digest(record::encode(Added))};
+    DiskCache::Key Key{"layers/" + top(), llvm::utohexstr(signatureOf(*Chosen.back())) + "-" +
+                                              digest(record::encode(Added))};
     if (std::optional<Layer> Tried = load<Layer>(Key); Tried && Tried->Header.empty())
       return false;
     CompilerInvocation Building = invocationForRecipe(Invocation, Recipe);
@@ -249,8 +272,8 @@ private:
     return true;
   }
 
-  template <typename T> std::optional<T> load(const Store::Key &Key) const {
-    std::optional<Store::Entry> Stored = Cache.get(Key);
+  template <typename T> std::optional<T> load(const DiskCache::Key &Key) const {
+    std::optional<DiskCache::Entry> Stored = Cache.get(Key);
     return Stored ? record::decode<T>(unpack(Stored->Bytes)) : std::nullopt;
   }
 
@@ -260,7 +283,7 @@ private:
   const CompilerInvocation &Invocation;
   IncludeScanner &Scanner;
   UnitFiles &Files;
-  const Store &Cache;
+  const DiskCache &Cache;
   const std::string Ground; ///< What the lowest layers stand on.
 
   std::unordered_map<uint64_t, unsigned> FileBySignature;
@@ -274,17 +297,18 @@ private:
 
 } // namespace
 
-bool mountLayer(const std::string &Header, UnitFiles &Files, const Store &Cache) {
+bool mountLayer(const std::string &Header, UnitFiles &Files, const DiskCache &Cache) {
   if (isMounted(Header, Files))
     return true;
-  std::optional<Store::Entry> Stored = Cache.get({"headers", Header});
+  std::optional<DiskCache::Entry> Stored = Cache.get({"headers", Header});
   if (Stored)
     mountPrecompiled(Header, std::move(*Stored), Files);
   return Stored.has_value();
 }
 
 LayerStack stackLayers(const IncludeScan &Scan, const CompilerInvocation &Invocation,
-                       IncludeScanner &Scanner, UnitFiles &Files, const Store &Cache, bool Eager) {
+                       IncludeScanner &Scanner, UnitFiles &Files, const DiskCache &Cache,
+                       bool Eager) {
   return Stacker(Scan, Invocation, Scanner, Files, Cache).run(Eager);
 }
 

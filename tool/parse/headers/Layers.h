@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "tool/cache/Store.h"
+#include "tool/cache/DiskCache.h"
 #include "tool/parse/headers/IncludeScan.h"
 #include "llvm/ADT/BitVector.h"
 
@@ -21,12 +21,13 @@ struct LayerStack {
 /// Builds what other units have wanted too, and what is slow to parse even once. If `Eager`, builds
 /// the rest as well.
 LayerStack stackLayers(const IncludeScan &Scan, const clang::CompilerInvocation &Invocation,
-                       IncludeScanner &Scanner, UnitFiles &Files, const Store &Cache, bool Eager);
+                       IncludeScanner &Scanner, UnitFiles &Files, const DiskCache &Cache,
+                       bool Eager);
 
 /// False if it has been dropped from the cache.
-bool mountLayer(const std::string &Header, UnitFiles &Files, const Store &Cache);
+bool mountLayer(const std::string &Header, UnitFiles &Files, const DiskCache &Cache);
 
 /// Raise it when a change to this folder alters what is stored, which outlives a build of the tool.
-inline constexpr llvm::StringLiteral HeaderCacheVersion = "1";
+inline constexpr llvm::StringLiteral HeaderCacheVersion = "3";
 
 } // namespace cutidy

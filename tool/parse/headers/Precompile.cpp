@@ -3,6 +3,7 @@
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTWriter.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
@@ -16,7 +17,26 @@ std::string mountPoint(StringRef Name) { return ("/cutidy-headers-" + Name + ".p
 class Writer : public PCHGenerator {
 public:
   using PCHGenerator::PCHGenerator;
+
   bool shouldSkipFunctionBody(Decl *D) override { return isInSystemHeader(*D); }
+
+  void InitializeSema(Sema &S) override {
+    Actions = &S;
+    PCHGenerator::InitializeSema(S);
+  }
+
+  // Every unit would load all that these lists name, for diagnostics about system headers.
+  void HandleTranslationUnit(ASTContext &Context) override {
+    Actions->DeclsToCheckForDeferredDiags.clear();
+    Actions->UndefinedButUsed.clear();
+    Actions->UnusedLocalTypedefNameCandidates.clear();
+    auto &Unused = Actions->UnusedFileScopedDecls;
+    Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
+    PCHGenerator::HandleTranslationUnit(Context);
+  }
+
+private:
+  Sema *Actions = nullptr;
 };
 
 class PrecompileAction : public ASTFrontendAction {
@@ -84,7 +104,7 @@ std::unique_ptr<llvm::MemoryBuffer> precompile(const CompilerInvocation &Invocat
                                                          /*RequiresNullTerminator=*/false);
 }
 
-void mountPrecompiled(StringRef Name, Store::Entry Header, UnitFiles &Files) {
+void mountPrecompiled(StringRef Name, DiskCache::Entry Header, UnitFiles &Files) {
   Files.mount(mountPoint(Name), std::move(Header.File), Header.Bytes);
 }
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "tool/cache/Store.h"
+#include "tool/cache/DiskCache.h"
 #include "tool/parse/Compiler.h"
 
 namespace cutidy {
@@ -19,7 +19,7 @@ std::unique_ptr<llvm::MemoryBuffer> precompile(const clang::CompilerInvocation &
                                                UnitFiles &Files);
 
 /// Lets Clang find a precompiled header by the digest of its bytes.
-void mountPrecompiled(llvm::StringRef Name, Store::Entry Header, UnitFiles &Files);
+void mountPrecompiled(llvm::StringRef Name, DiskCache::Entry Header, UnitFiles &Files);
 bool isMounted(llvm::StringRef Name, const UnitFiles &Files);
 /// That header and those under it must be mounted.
 void startFrom(llvm::StringRef Name, clang::CompilerInvocation &Invocation);

@@ -13,13 +13,14 @@ namespace cutidy {
 /// A folder of named entries that many processes share. An entry is replaced in one step and
 /// carries a checksum, so a reader gets all that some writer wrote, or nothing. No failure to read
 /// or write is an error: the cache only saves time.
-class Store {
+class DiskCache {
 public:
-  Store(std::string Folder, uint64_t MaxBytes) : Folder(std::move(Folder)), MaxBytes(MaxBytes) {}
+  DiskCache(std::string Folder, uint64_t MaxBytes)
+      : Folder(std::move(Folder)), MaxBytes(MaxBytes) {}
 
-  /// The store that CUTIDY_CACHE_DIR and CUTIDY_CACHE_SIZE describe, by default in the user's cache
+  /// The cache that CUTIDY_CACHE_DIR and CUTIDY_CACHE_SIZE describe, by default in the user's cache
   /// folder. Nothing if the folder cannot be made; an error if the size makes no sense.
-  static llvm::Expected<std::optional<Store>> fromEnvironment();
+  static llvm::Expected<std::optional<DiskCache>> fromEnvironment();
 
   /// Entries of one group can be listed cheaply, however many others there are.
   struct Key {

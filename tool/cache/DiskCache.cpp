@@ -1,4 +1,4 @@
-#include "tool/cache/Store.h"
+#include "tool/cache/DiskCache.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Compression.h"
 #include "llvm/Support/Endian.h"
@@ -17,7 +17,7 @@ using namespace std::chrono;
 
 namespace cutidy {
 
-// The user may name a folder that holds other things, so the store keeps to a folder of its own
+// The user may name a folder that holds other things, so the cache keeps to a folder of its own
 // inside it, and deletes only files with its own endings.
 constexpr StringLiteral Layout = "cutidy-1";
 constexpr StringLiteral EntryEnding = ".entry", PartEnding = ".part", LockEnding = ".lock";
@@ -37,7 +37,7 @@ static std::optional<uint64_t> parseSize(StringRef Text) {
   return SaturatingMultiply(Number, uint64_t{1} << (10 * (Unit + 1)));
 }
 
-Expected<std::optional<Store>> Store::fromEnvironment() {
+Expected<std::optional<DiskCache>> DiskCache::fromEnvironment() {
   std::string Size = sys::Process::GetEnv("CUTIDY_CACHE_SIZE").value_or("");
   std::optional<uint64_t> MaxBytes = parseSize(Size.empty() ? "2G" : Size);
   if (!MaxBytes)
@@ -53,14 +53,14 @@ Expected<std::optional<Store>> Store::fromEnvironment() {
   if (sys::fs::make_absolute(Folder) || sys::fs::create_directories(Folder) ||
       !sys::fs::is_directory(Folder))
     return std::nullopt;
-  return Store(Folder.str().str(), *MaxBytes);
+  return DiskCache(Folder.str().str(), *MaxBytes);
 }
 
-std::string Store::pathOf(const Key &Where) const {
+std::string DiskCache::pathOf(const Key &Where) const {
   return (Folder + "/" + Where.Group + "/" + Where.Name + EntryEnding).str();
 }
 
-std::optional<Store::Entry> Store::get(const Key &Where) const {
+std::optional<DiskCache::Entry> DiskCache::get(const Key &Where) const {
   std::string Path = pathOf(Where);
   auto File = MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!File)
@@ -74,7 +74,7 @@ std::optional<Store::Entry> Store::get(const Key &Where) const {
   return Entry{std::move(*File), Bytes};
 }
 
-bool Store::put(const Key &Where, StringRef Bytes) const {
+bool DiskCache::put(const Key &Where, StringRef Bytes) const {
   std::string Path = pathOf(Where);
   SmallString<256> Part;
   int Descriptor = -1;
@@ -92,9 +92,9 @@ bool Store::put(const Key &Where, StringRef Bytes) const {
   return Stored;
 }
 
-void Store::remove(const Key &Where) const { std::ignore = sys::fs::remove(pathOf(Where)); }
+void DiskCache::remove(const Key &Where) const { std::ignore = sys::fs::remove(pathOf(Where)); }
 
-std::vector<std::string> Store::names(StringRef Group) const {
+std::vector<std::string> DiskCache::names(StringRef Group) const {
   std::vector<std::string> Names;
   std::error_code Error;
   for (sys::fs::directory_iterator It(Folder + "/" + Group, Error), End; !Error && It != End;
@@ -105,7 +105,7 @@ std::vector<std::string> Store::names(StringRef Group) const {
   return Names;
 }
 
-void Store::exclusively(const Key &Where, function_ref<void()> Work) const {
+void DiskCache::exclusively(const Key &Where, function_ref<void()> Work) const {
   // The kernel drops the lock of a process that is killed. Without a lock, work is only repeated.
   std::string Path = pathOf(Where) + LockEnding.str();
   std::ignore = sys::fs::create_directories(sys::path::parent_path(Path));
@@ -138,14 +138,14 @@ static std::vector<StoredFile> filesIn(StringRef Folder) {
   return Files;
 }
 
-uint64_t Store::bytesUsed() const {
+uint64_t DiskCache::bytesUsed() const {
   uint64_t Total = 0;
   for (const StoredFile &File : filesIn(Folder))
     Total += File.Bytes;
   return Total;
 }
 
-void Store::trim() const {
+void DiskCache::trim() const {
   std::vector<StoredFile> Files = filesIn(Folder);
   sort(Files, [](const StoredFile &A, const StoredFile &B) { return A.Used > B.Used; });
   uint64_t Kept = 0;
