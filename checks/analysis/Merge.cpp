@@ -89,11 +89,57 @@ Value addressOf(const Object *Target, const Cell &C) {
   return Address;
 }
 
-const Operand *findOperand(const State &S, const Operand &Wanted) {
-  for (const Operand &O : llvm::reverse(S.Operands))
-    if (O.Of == Wanted.Of && O.Depth == Wanted.Depth)
-      return &O;
-  return nullptr;
+/// Visits each operand that both paths have. They begin with the same expressions, those that were
+/// evaluated before they parted.
+template <typename Visitor>
+void forEachSharedOperand(const State &A, const State &B, Visitor Visit) {
+  llvm::ArrayRef<Operand> Left = A.Operands, Right = B.Operands;
+  auto IsSame = [](const Operand &X, const Operand &Y) {
+    return X.Of == Y.Of && X.Depth == Y.Depth;
+  };
+  while (!Left.empty() && !Right.empty() && IsSame(Left.front(), Right.front()))
+    Visit(Left.consume_front(), Right.consume_front().Is);
+  for (const Operand &Mine : Left)
+    for (const Operand &Theirs : llvm::reverse(Right))
+      if (IsSame(Mine, Theirs)) {
+        Visit(Mine, Theirs.Is);
+        break;
+      }
+}
+
+/// Finds an object's cells by their offsets.
+class CellIndex {
+public:
+  explicit CellIndex(llvm::ArrayRef<Cell> Cells) {
+    for (const Cell &C : Cells)
+      ByPlace[{C.Offset, C.Is == Cell::Holds}] = &C;
+  }
+
+  /// A cell of the same kind and extent, or null.
+  const Cell *twinOf(const Cell &C) const {
+    const Cell *Twin = ByPlace.lookup({C.Offset, C.Is == Cell::Holds});
+    return Twin && Twin->Is == C.Is && Twin->Size == C.Size &&
+                   (C.Is != Cell::Overwritten || Twin->Stamp == C.Stamp)
+               ? Twin
+               : nullptr;
+  }
+
+private:
+  llvm::SmallDenseMap<std::pair<const Term *, unsigned>, const Cell *, 8> ByPlace;
+};
+
+/// How much of what one side knows about an object the other does not.
+Difference differenceOf(const Contents &Mine, const Contents &Theirs) {
+  Difference Worst = Difference::None;
+  if (Mine.Cells.data() == Theirs.Cells.data())
+    return Worst;
+  CellIndex Others(Theirs.Cells);
+  for (const Cell &C : Mine.Cells)
+    if (C.Is == Cell::Holds) {
+      const Cell *Twin = Others.twinOf(C);
+      Worst = std::max(Worst, differenceOf(C.Held, Twin ? Twin->Held : Value()));
+    }
+  return Worst;
 }
 
 /// A variable that only one side has was declared inside that side.
@@ -101,31 +147,27 @@ bool isOutOfScope(const Object *Target, const Contents *InA, const Contents *InB
   return Target->MadeBy == Allocator::Variable && !(InA && InB);
 }
 
-Difference compare(Store &Values, const State &A, const State &B) {
+bool differNoMoreThan(Store &Values, const State &A, const State &B, Difference Allowed) {
   Difference Worst = A.UnreadLaunch == B.UnreadLaunch ? Difference::None : Difference::Numbers;
-  for (const Operand &O : A.Operands)
-    if (const Operand *Other = findOperand(B, O))
-      Worst = std::max(Worst, differenceOf(findOperand(A, O)->Is, Other->Is));
+  forEachSharedOperand(A, B, [&](const Operand &Mine, const Value &Theirs) {
+    Worst = std::max(Worst, differenceOf(Mine.Is, Theirs));
+  });
+  if (Worst > Allowed)
+    return false;
   size_t Compared = 0;
-  forEachDifference(
-      A.Objects, B.Objects, [&](unsigned Id, const Contents *InA, const Contents *InB) {
-        const Object *Target = Values.objectById(Id);
-        if (++Compared > MaxComparedObjects) {
-          Worst = Difference::Pointers;
-        } else if (!isOutOfScope(Target, InA, InB)) {
-          Contents X = Values.contents(A, Target), Y = Values.contents(B, Target);
-          if (X.Where != Y.Where || !X.Freed != !Y.Freed)
-            Worst = std::max(Worst, Target->Symbolic ? Difference::Numbers : Difference::Pointers);
-          for (auto [Mine, Theirs] : {std::pair(&X, &B), std::pair(&Y, &A)})
-            for (const Cell &C : Mine->Cells)
-              if (C.Is == Cell::Holds && Worst != Difference::Pointers)
-                Worst = std::max(
-                    Worst,
-                    differenceOf(C.Held, Values.read(*Theirs, addressOf(Target, C), C.Type)));
-        }
-        return Worst != Difference::Pointers;
-      });
-  return Worst;
+  forEachDifference(A.Objects, B.Objects, [&](unsigned Id, auto *InA, auto *InB) {
+    const Object *Target = Values.objectById(Id);
+    if (++Compared > MaxComparedObjects) {
+      Worst = Difference::Pointers;
+    } else if (!isOutOfScope(Target, InA, InB)) {
+      Contents X = Values.contents(A, Target), Y = Values.contents(B, Target);
+      if (X.Where != Y.Where || !X.Freed != !Y.Freed)
+        Worst = std::max(Worst, Target->Symbolic ? Difference::Numbers : Difference::Pointers);
+      Worst = std::max({Worst, differenceOf(X, Y), differenceOf(Y, X)});
+    }
+    return Worst <= Allowed;
+  });
+  return Worst <= Allowed;
 }
 
 /// Builds, in `Result`, a state that covers both A and B. When widening, B is the earlier one.
@@ -150,9 +192,9 @@ public:
       return true;
     });
     Result.Operands.clear();
-    for (const Operand &O : A.Operands)
-      if (const Operand *Other = findOperand(B, O); Other && findOperand(A, O) == &O)
-        Result.Operands.push_back({O.Of, O.Depth, mergeValues(O.Is, Other->Is)});
+    forEachSharedOperand(A, B, [&](const Operand &Mine, const Value &Theirs) {
+      Result.Operands.push_back({Mine.Of, Mine.Depth, mergeValues(Mine.Is, Theirs)});
+    });
     for (const Value &Pointer : Lost)
       Values.escape(Result, Pointer);
     if (Widens != Widening::Numbers)
@@ -234,15 +276,11 @@ private:
       if (none_of(Blurred, [&](const Cell &D) { return D.Offset == C.Offset && D.Size >= C.Size; }))
         Blurred.push_back({Cell::Overwritten, Values.now(), C.Offset, C.Size, C.Place});
     };
-    auto Has = [](const Contents &In, const Cell &C) {
-      return any_of(In.Cells, [&](const Cell &D) {
-        return D.Is == C.Is && D.Offset == C.Offset && D.Size == C.Size &&
-               (C.Is != Cell::Overwritten || D.Stamp == C.Stamp);
-      });
-    };
+    const CellIndex InX(X.Cells), InY(Y.Cells);
     for (const Contents *Side : {&X, &Y})
       for (Cell C : Side->Cells) {
-        bool InBoth = Has(Side == &X ? Y : X, C);
+        const Cell *Twin = (Side == &X ? InY : InX).twinOf(C);
+        const bool InBoth = Twin;
         if (Side == &Y && InBoth)
           continue;
         if (C.Is != Cell::Holds) {
@@ -250,7 +288,9 @@ private:
           continue;
         }
         Value Address = addressOf(Target, C);
-        C.Held = mergeValues(Values.read(A, Address, C.Type), Values.read(B, Address, C.Type));
+        C.Held =
+            Twin ? mergeValues(C.Held, Twin->Held)
+                 : mergeValues(Values.read(A, Address, C.Type), Values.read(B, Address, C.Type));
         Values.noteHolder(C.Held, Target);
         bool Known = C.Held.Is != Value::Unknown && C.Held.Is != Value::Unset;
         Known && (InBoth || C.Offset->isConstant()) ? Held.push_back(C) : Blur(C);
@@ -305,7 +345,7 @@ void mergeAtJoin(Store &Values, States &Paths) {
       return;
     for (size_t I = 0; I < Paths.size(); ++I)
       for (size_t J = Paths.size(); --J > I;)
-        if (compare(Values, Paths[I], Paths[J]) <= Allowed)
+        if (differNoMoreThan(Values, Paths[I], Paths[J], Allowed))
           mergePair(Values, Paths, I, J, Allowed != Difference::None);
   }
   // The paths that parted last go first: an early choice, such as a mode, tends to matter most.
