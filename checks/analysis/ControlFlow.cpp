@@ -54,7 +54,7 @@ void Interpreter::flow(const CFGBlock &From, const CFGBlock *To, States Paths, R
 }
 
 void Interpreter::runRegion(Region &R) {
-  while (!R.Pending.empty() && Steps <= 2 * Budget) {
+  while (!R.Pending.empty() && Steps <= AbandonAt) {
     auto [Block, Paths] = std::move(R.Pending.begin()->second);
     R.Pending.erase(R.Pending.begin());
     if (Block->pred_size() > 1)

@@ -9,8 +9,8 @@ namespace cutidy {
 static constexpr unsigned MaxCallDepth = 16;
 // A function may take steps in proportion to its own size, and a share for what it calls. The
 // share shrinks once the unit has used up its allowance, so that no file costs unbounded time.
-static constexpr size_t StepsPerElement = 32, FullShare = 200'000, SmallShare = 2'000,
-                        UnitAllowance = 600'000;
+static constexpr size_t StepsPerElement = 32, FullShare = 100'000, SmallShare = 1'000,
+                        UnitAllowance = 200'000;
 
 FunctionPlan *Interpreter::planOf(const FunctionDecl *Definition) {
   auto [Entry, IsNew] = Plans.try_emplace(Definition);
@@ -98,7 +98,7 @@ void Interpreter::tell(const States &Paths) {
 }
 
 void Interpreter::step(States &Paths, PathStep Apply) {
-  ++Steps;
+  Steps += Paths.size();
   Values.advance();
   SmallVector<std::optional<Invocation>, 0> Calls;
   for (auto [Index, S] : enumerate(Paths)) {
@@ -173,9 +173,11 @@ Interpreter::Outcome Interpreter::analyze(const Root &Start) {
   Listeners = Start.Listeners;
   WantsLosses = any_of(Listeners, [](const FactListener *L) { return L->wantsLosses(); });
   CalledFromElsewhere = !Start.Arguments.empty();
-  Steps = 0;
+  const size_t Before = Steps;
   OverBudget = false;
-  Budget = StepsPerElement * Plan->size() + (StepsInUnit < UnitAllowance ? FullShare : SmallShare);
+  Budget =
+      Before + StepsPerElement * Plan->size() + (Before < UnitAllowance ? FullShare : SmallShare);
+  AbandonAt = Budget + (Budget - Before);
   Values.advance();
 
   QualType AnyAddress = Values.AST.VoidPtrTy;
@@ -194,7 +196,6 @@ Interpreter::Outcome Interpreter::analyze(const Root &Start) {
   Result.Exits[0].Epoch = Start.Function->isMain() ? 0 : Values.now();
   enter(Result.Exits, Passed);
   Result.OverBudget = OverBudget || Steps > Budget;
-  StepsInUnit += Steps;
   return Result;
 }
 

@@ -190,7 +190,8 @@ private:
   llvm::ArrayRef<FactListener *> Listeners;
   std::vector<PostedFact> Posted;
   unsigned CurrentPath = 0, Frames = 0, LoopDepth = 0;
-  size_t Steps = 0, Budget = 0, StepsInUnit = 0;
+  size_t &Steps = Values.Work;
+  size_t Budget = 0, AbandonAt = 0;
   bool WantsLosses = false, CalledFromElsewhere = false, OverBudget = false;
 };
 

@@ -230,6 +230,7 @@ private:
       if (Widens == Widening::Numbers && Later.Min > Earlier.Min)
         Bounds.Min = Later.Min;
     }
+    ++Values.Work;
     Atom *Merged = Values.Terms.symbol({'m', Values.now(), ++Made}, Bounds);
     Merged->IsMerged = true;
     return Merged->Alone;
@@ -310,6 +311,7 @@ private:
       Merged.Where = X.Where == Y.Where ? X.Where : Space::Unknown;
     }
     Values.setContents(Result, Target, Merged);
+    ++Values.Work;
   }
 
   Store &Values;

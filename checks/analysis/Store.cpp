@@ -86,6 +86,13 @@ bool Store::isExposed(const Object *Target, const Contents &Now) const {
              : Now.Escaped;
 }
 
+ArrayRef<Cell> Store::forgottenAt(unsigned Epoch) {
+  const Cell *&Whole = Forgotten[Epoch];
+  if (!Whole)
+    Whole = keep(Cell{Cell::Overwritten, Epoch, Terms.constant(-Cell::Endless), 2 * Cell::Endless});
+  return *Whole;
+}
+
 Contents Store::contents(const State &S, const Object *Target) {
   Contents Result;
   if (const Contents *const *Known = S.Objects.lookup(Target->Id)) {
@@ -97,8 +104,7 @@ Contents Store::contents(const State &S, const Object *Target) {
       Result.Cells = InitialCells.lookup(Target);
   }
   if (Result.Epoch != S.Epoch && isExposed(Target, Result))
-    Result.Cells = keepCells(
-        Cell{Cell::Overwritten, S.Epoch, Terms.constant(-Cell::Endless), 2 * Cell::Endless});
+    Result.Cells = forgottenAt(S.Epoch);
   Result.Epoch = S.Epoch;
   return Result;
 }
@@ -206,8 +212,7 @@ void Store::place(State &S, const Value &Address, Cell Added) {
       escape(S, C.Held);
       return true;
     });
-    Cells.insert(Cells.begin(),
-                 {Cell::Overwritten, Now, Terms.constant(-Cell::Endless), 2 * Cell::Endless});
+    Cells.insert(Cells.begin(), forgottenAt(Now).front());
   }
   Cells.push_back(Added);
   Changed.Cells = keepCells(Cells);

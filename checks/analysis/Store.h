@@ -22,6 +22,10 @@ public:
   clang::ASTContext &AST;
   TermPool Terms;
 
+  /// Steps taken so far. Writing or merging a large object counts as several.
+  size_t Work = 0;
+  static constexpr size_t CellsPerStep = 4;
+
   unsigned now() const { return Now; }
   void advance() { ++Now; }
   template <typename T> const T *keep(const T &Made) { return new (Arena) T(Made); }
@@ -94,7 +98,10 @@ public:
   void escape(State &S, const Value &Pointer);
   bool isReferenced(const State &S, const Object *Target,
                     llvm::function_ref<bool(const Object *, const Cell &)> Counts);
-  llvm::ArrayRef<Cell> keepCells(llvm::ArrayRef<Cell> Cells) { return Cells.copy(Arena); }
+  llvm::ArrayRef<Cell> keepCells(llvm::ArrayRef<Cell> Cells) {
+    Work += Cells.size() / CellsPerStep;
+    return Cells.copy(Arena);
+  }
   void noteHolder(const Value &Held, const Object *Holder);
   /// Where the limit that cudaFuncSetAttribute gives a kernel is kept.
   Value sharedMemoryLimitOf(const clang::FunctionDecl *Kernel);
@@ -107,6 +114,8 @@ public:
 
 private:
   Interval rangeOfAtom(const State &S, const Atom &A);
+  /// The cells of an object of which nothing has been known since this moment.
+  llvm::ArrayRef<Cell> forgottenAt(unsigned Epoch);
   bool isExposed(const Object *Target, const Contents &Now) const;
   bool mayOverlap(const State &S, const Cell &C, const Value &Address, int64_t Size, bool Scalar);
   void place(State &S, const Value &Address, Cell Added);
@@ -118,6 +127,7 @@ private:
   llvm::BumpPtrAllocator Arena;
   State::ObjectMap::Factory ObjectMaps{false};
   State::ConstraintMap::Factory ConstraintMaps{false};
+  llvm::DenseMap<unsigned, const Cell *> Forgotten;
   std::deque<State> PastStates;
   std::deque<PastCall> PastCalls;
   llvm::DenseMap<Key, const QueuedWork *> Works;

@@ -63,6 +63,8 @@ void Term::Profile(FoldingSetNodeID &ID) const {
 static uint64_t keyOf(const Term *T) { return reinterpret_cast<uintptr_t>(T); }
 
 const Term *TermPool::intern(int64_t Constant, ArrayRef<Term::Part> Parts) {
+  if (Constant == 0 && Parts.size() == 1 && Parts[0].Coefficient == 1)
+    return Parts[0].Of->Alone;
   Term Wanted;
   Wanted.Constant = Constant;
   Wanted.Parts = Parts;
@@ -107,7 +109,9 @@ Atom *TermPool::atom(Atom::Kind Op, ArrayRef<uint64_t> Key, ArrayRef<const Term 
   Made->Bounds = Bounds;
   Made->Key = ID.Intern(Arena);
   Atoms.InsertNode(Made, Position);
-  Made->Alone = intern(0, Term::Part{1, Made});
+  auto *Alone = new (Arena) Term;
+  Alone->Parts = *new (Arena) Term::Part{1, Made};
+  Made->Alone = Alone;
   return Made;
 }
 
@@ -131,6 +135,8 @@ const Term *TermPool::operation(Atom::Kind Op, ArrayRef<const Term *> Operands, 
 }
 
 const Term *TermPool::add(const Term *A, const Term *B) {
+  if (B->isConstant() && B->Constant == 0)
+    return A;
   int64_t Constant = 0;
   bool Overflows = AddOverflow(A->Constant, B->Constant, Constant);
   SmallVector<Term::Part, MaxParts> Parts(A->Parts);
