@@ -29,7 +29,7 @@ Error writeBundle(const Plan &P, const Tree &Project, StringRef Folder) {
       {{runtimeIncludeDir() + "/cutidy"}, "/include/cutidy"},
       {{verifyDriverDir()}, "/driver"}};
   for (const auto &[From, To] : Parts)
-    if (std::string Problem = copyTree(From, Bundle + To, OutsideLinks::Copy); !Problem.empty())
+    if (std::string Problem = copyTree(From, Bundle + To, OutsideLinks::CopyAll); !Problem.empty())
       return failure(Problem);
   // The script comes last, so that half a bundle cannot be run.
   if (std::error_code Problem = sys::fs::rename(Bundle + "/driver/run.sh", Bundle + "/run.sh"))

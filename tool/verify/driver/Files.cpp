@@ -15,6 +15,7 @@ namespace cutidy::verify {
 namespace fs = std::filesystem;
 
 static constexpr const char *ScratchPrefix = "cutidy-verify-";
+static constexpr uintmax_t LargeFile = uintmax_t(256) << 20;
 
 std::optional<std::string> loadFile(const std::string &Path) {
   std::error_code Error;
@@ -107,8 +108,12 @@ static std::string copyEntries(const Tree &From, const fs::path &To, OutsideLink
     auto HoldsEntered = [&](const fs::path &Folder) {
       return staysInside(Folder.lexically_relative(Target).string());
     };
+    bool IsOutside = Entered.size() > 1 || !staysInside(Target.lexically_relative(Root).string());
     if (Target.empty()) {
       fs::copy_symlink(Source, Copy, Ignored); // The build may create what it points to.
+    } else if (IsOutside && Links == OutsideLinks::CopySmall &&
+               fs::is_regular_file(Target, Ignored) && fs::file_size(Target, Ignored) > LargeFile) {
+      fs::create_symlink(Target, Copy, Error);
     } else if (!fs::is_symlink(Source, Ignored) || !From.Only.empty()) {
       if (fs::is_directory(Source, Ignored))
         fs::create_directory(Copy, Error);
@@ -116,8 +121,6 @@ static std::string copyEntries(const Tree &From, const fs::path &To, OutsideLink
         copyKeepingTime(Source, Copy, Error);
     } else if (staysInside(Target.lexically_relative(Root).string())) {
       fs::create_symlink(Target.lexically_relative(Source.parent_path()), Copy, Error);
-    } else if (Links == OutsideLinks::Keep) {
-      fs::create_symlink(Target, Copy, Error);
     } else if (fs::is_regular_file(Target, Ignored)) {
       copyKeepingTime(Target, Copy, Error);
     } else if (fs::is_directory(Target, Ignored) &&

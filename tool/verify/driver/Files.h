@@ -26,7 +26,9 @@ struct Tree {
 /// The regular files that copyTree copies, as paths from the root.
 std::vector<std::string> filesOf(const Tree &From);
 
-enum class OutsideLinks { Keep, Copy };
+/// What a link out of the tree leads to is copied, so that a build cannot write through it. On this
+/// machine, large files there can stay links: they are data sets, not build products.
+enum class OutsideLinks { CopySmall, CopyAll };
 
 /// Leaves out version control, CMake build folders, whose paths name the original, and bundles.
 /// Links within the tree come to point into the copy. Returns what went wrong, or nothing.

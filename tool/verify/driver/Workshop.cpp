@@ -26,7 +26,8 @@ Workshop::Workshop(const Plan &P, Machine Host, std::string Folder, unsigned Job
 std::string Workshop::setUp(const Tree &Project, const std::string &RuntimeIncludeDir) {
   std::error_code Error;
   for (Lane &Copy : Lanes) {
-    if (std::string Problem = copyTree(Project, Copy.Root, OutsideLinks::Keep); !Problem.empty())
+    if (std::string Problem = copyTree(Project, Copy.Root, OutsideLinks::CopySmall);
+        !Problem.empty())
       return Problem;
     fs::create_directories(Copy.Root + "/" + P.Commands.WorkDir, Error);
     for (const WovenFile &File : P.Files)
