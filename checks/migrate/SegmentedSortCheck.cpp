@@ -42,7 +42,7 @@ private:
       return Refuse("the rows overlap unless '" + Rows->Pitch.text() + "' is at least '" +
                     Rows->Width.text() + "', which is not known here");
     FixBuilder Fix(*this);
-    if (StringRef Why = whyNoRuntime(Fix); !Why.empty())
+    if (StringRef Why = whyNoRuntime(Fix, Rows->Sort.Call); !Why.empty())
       return Refuse(Why);
     std::optional<std::string> Execution = executionOf(Rows->Sort, Fix);
     if (!Execution)

@@ -43,7 +43,7 @@ private:
     };
 
     FixBuilder Fix(*this);
-    if (StringRef Why = whyNoRuntime(Fix); !Why.empty())
+    if (StringRef Why = whyNoRuntime(Fix, Sort.Call); !Why.empty())
       return Refuse(Why);
     std::optional<std::string> Execution = executionOf(Sort, Fix);
     if (!Execution)

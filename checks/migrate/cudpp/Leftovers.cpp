@@ -101,6 +101,14 @@ private:
       keep(D, D->getLocation(), "cannot be removed automatically");
   }
 
+  /// For a global or a member, whose initializer is no statement.
+  void keepUnlessIdle(const ValueDecl *D, const Expr *Init) {
+    tie(D, Init);
+    if (Init && !isa<ImplicitValueInitExpr>(Init) &&
+        (Idle.Successful.contains(D) ? Idle.value(Init) != 0 : !isFreeOfEffects(Init, AST)))
+      keep(D, Init->getBeginLoc());
+  }
+
   bool isGone(const CallExpr *Call) const {
     const Expr *Handle = managedHandle(Call);
     return Handle && isDead(namedPlace(Handle)) &&
@@ -263,9 +271,7 @@ private:
                  [](auto *A, auto *B) { return A->getSourceOrder() < B->getSourceOrder(); });
       SmallVector<ListItem, 8> Items;
       for (const CXXCtorInitializer *Each : Written) {
-        tie(Each->getMember(), Each->getInit());
-        if (!isFreeOfEffects(Each->getInit(), AST))
-          keep(Each->getMember(), Each->getSourceLocation());
+        keepUnlessIdle(Each->getMember(), Each->getInit());
         if (!Items.emplace_back(ListItem{Each->getSourceRange(), isDead(Each->getMember())}).Goes)
           sweep(Each->getInit());
       }
@@ -288,9 +294,13 @@ private:
       if (!isDead(Global))
         sweep(Global->getInit());
     llvm::MapVector<SourceLocation, SmallVector<const DeclaratorDecl *, 1>> Groups;
-    for (const DeclaratorDecl *D : Declared.All)
-      if (isa<FieldDecl>(D) || cast<VarDecl>(D)->isFileVarDecl())
-        Groups[D->getBeginLoc()].push_back(D);
+    for (const DeclaratorDecl *D : Declared.All) {
+      const auto *Field = dyn_cast<FieldDecl>(D);
+      if (!Field && !cast<VarDecl>(D)->isFileVarDecl())
+        continue;
+      keepUnlessIdle(D, Field ? Field->getInClassInitializer() : cast<VarDecl>(D)->getInit());
+      Groups[D->getBeginLoc()].push_back(D);
+    }
     for (const auto &[Begin, Group] : Groups) {
       if (!all_of(Group, [&](const DeclaratorDecl *D) { return isDead(D); })) {
         for (const DeclaratorDecl *D : Group)

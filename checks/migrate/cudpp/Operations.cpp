@@ -122,6 +122,7 @@ private:
            refuse("the number of items is not an integer");
   }
 
+  bool usesRuntime() const { return Fix.usesRuntime() && AST.getLangOpts().CPlusPlus17; }
   bool hasKeyBits() const { return Function == "cudppSort" && Call->getNumArgs() == 5; }
   bool isFloat() const { return (AST.*Type->Type)->isFloatingType(); }
   void include(StringRef Header) { Fix.include(Header, Call->getBeginLoc()); }
@@ -201,8 +202,8 @@ private:
     std::string Arguments = Range(Keys) + (KeysOnly ? "" : ", " + Values);
 
     // CUDPP sorts forward and then reverses, which flips ties. Only equal integers cannot tell.
-    bool Descends = Backward && KeysOnly && !isFloat() && Fix.usesRuntime();
-    if (Fix.usesRuntime()) {
+    bool Descends = Backward && KeysOnly && !isFloat() && usesRuntime();
+    if (usesRuntime()) {
       include("<cutidy/sort.cuh>");
       Successor = KeysOnly ? "cutidy::sort" : "cutidy::sort_by_key";
       Lines.push_back(Successor + "(" + Arguments + (Descends ? ", cutidy::greater{});" : ");"));
@@ -257,7 +258,7 @@ private:
       Out = backwards(Out);
     }
     bool Exclusive = With.has(Plan::Exclusive);
-    if (!Fix.usesRuntime())
+    if (!usesRuntime())
       return Lines.push_back(thrust("scan", Exclusive ? "exclusive_scan" : "inclusive_scan",
                                     In + ", " + End + ", " + Out + ", " +
                                         (Exclusive ? identity() + ", " : "") + operation()) +
@@ -271,7 +272,7 @@ private:
 
   void reduce() {
     std::string Out = pointer(1, *Type), In = pointer(2, *Type);
-    if (!Fix.usesRuntime())
+    if (!usesRuntime())
       return store(Out,
                    thrust("reduce", "reduce",
                           In + ", " + In + " + " + Count + ", " + identity() + ", " + operation()));
@@ -296,7 +297,7 @@ private:
       In = backwards(In);
       Flags = backwards(Flags);
     }
-    if (Fix.usesRuntime())
+    if (usesRuntime())
       return cub("device_select", "DeviceSelect::Flagged",
                  In + ", " + Flags + ", " + Out + ", " + Kept + ", " + BareCount);
     include("<cuda/std/functional>");

@@ -2,6 +2,7 @@
 #include "checks/migrate/Libraries.h"
 #include "checks/models/Library.h"
 #include "checks/models/Thrust.h"
+#include "clang/AST/StmtCXX.h"
 
 using namespace clang;
 
@@ -163,11 +164,22 @@ std::string fieldOrderOf(const SortCall &Sort, ASTContext &AST) {
   return "&" + Type + "::" + Name.str() + (Descends ? ", cutidy::greater{}" : "");
 }
 
-StringRef whyNoRuntime(const FixBuilder &Fix) {
+static bool isCaughtAsThrusts(const Stmt *S, const Tree &Up) {
+  for (; S; S = Up.parent(S))
+    if (const auto *Try = dyn_cast<CXXTryStmt>(S))
+      for (unsigned Index = 0; Index < Try->getNumHandlers(); ++Index)
+        if (libraryOf(Try->getHandler(Index)->getCaughtType()) == Library::Thrust)
+          return true;
+  return false;
+}
+
+StringRef whyNoRuntime(const FixBuilder &Fix, const CallExpr *Call) {
   if (Fix.check().fixStyle() == FixStyle::Native)
     return "the rewrite uses the cutidy runtime, which --fix-style=native rules out";
   if (!Fix.usesRuntime() || !Fix.check().ast().getLangOpts().CPlusPlus17)
     return "the cutidy runtime needs C++17 and exceptions";
+  if (isCaughtAsThrusts(Call, treeOf(Fix.check().ast())))
+    return "the handler around it catches Thrust's errors, and would miss cutidy::error";
   return "";
 }
 

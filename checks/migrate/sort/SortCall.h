@@ -27,7 +27,7 @@ std::optional<std::string> executionOf(const SortCall &Sort, FixBuilder &Fix);
 /// place: "&Match::gap, cutidy::greater{}". Otherwise empty.
 std::string fieldOrderOf(const SortCall &Sort, clang::ASTContext &AST);
 
-/// Why this function cannot call the runtime; empty if it can.
-llvm::StringRef whyNoRuntime(const FixBuilder &Fix);
+/// Why the runtime cannot take this call's place; empty if it can.
+llvm::StringRef whyNoRuntime(const FixBuilder &Fix, const clang::CallExpr *Call);
 
 } // namespace cutidy

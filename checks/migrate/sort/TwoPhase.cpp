@@ -50,7 +50,7 @@ public:
       return Refuse("the status of one of its steps is used for more than an error check");
     if (!removeOtherSteps())
       return std::nullopt;
-    if (StringRef Why = whyNoRuntime(Fix); !Why.empty())
+    if (StringRef Why = whyNoRuntime(Fix, Run); !Why.empty())
       return Refuse(Why);
     for (const CallExpr *Step : Steps)
       if (!all_of(Step->arguments(), [&](const Expr *E) { return isFreeOfEffects(E, AST); }))

@@ -87,6 +87,8 @@ void check_properties(int device) {
   EXPECT(first.memoryClockRate == attribute(cudaDevAttrMemoryClockRate));
   EXPECT(second.computeMode == attribute(cudaDevAttrComputeMode));
   EXPECT(second.kernelExecTimeoutEnabled == attribute(cudaDevAttrKernelExecTimeout));
+  EXPECT(second.maxTexture1DLinear == attribute(cudaDevAttrMaxTexture1DLinearWidth));
+  EXPECT(second.singleToDoublePrecisionPerfRatio == attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio));
   EXPECT(second.deviceOverlap == attribute(cudaDevAttrGpuOverlap));
 }
 

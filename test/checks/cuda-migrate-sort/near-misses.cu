@@ -30,6 +30,13 @@ void stored_policy(float *raw, cudaStream_t stream) {
   // CHECK: note: its policy has an allocator or is made elsewhere
 }
 
+void caught(float *raw) try {
+  thrust::sort(thrust::device, raw, raw + 9);
+  // CHECK: :[[@LINE-1]]:3: warning:
+  // CHECK: note: the handler around it catches Thrust's errors
+} catch (const thrust::system_error &) {
+}
+
 template <class Vector> void either_vector(Vector &v) { thrust::sort(v.begin(), v.end()); }
 // CHECK: :[[@LINE-1]]:57: warning:
 // CHECK: note: the same rewrite may not suit every instance of the template
