@@ -1,5 +1,6 @@
 #include "support/harness.h"
 
+#include <cutidy/detail/driver_memory_map.h>
 #include <cutidy/detail/validate.h>
 
 #include <vector>
@@ -54,6 +55,26 @@ region pitched(const char *name, std::uintptr_t address, std::size_t rows, std::
 const block first_block{1000, 2000, space::device, false};
 
 } // namespace
+
+TEST(validate, classifies_what_cuda_says_of_a_pointer) {
+  char here = 0, there = 0;
+  const auto space_of = [&](cudaMemoryType type, int owner, void *on_device,
+                            bool capturing = false) {
+    cudaPointerAttributes found{};
+    found.type = type;
+    found.device = owner;
+    found.devicePointer = on_device;
+    return cutidy::detail::classify(found, &here, cutidy::detail::device_state(), capturing);
+  };
+  EXPECT(space_of(cudaMemoryTypeManaged, 0, &here) == space::device);
+  EXPECT(space_of(cudaMemoryTypeManaged, 1, &here) == space::device);
+  EXPECT(space_of(cudaMemoryTypeDevice, 1, &here) == space::device);
+  EXPECT(space_of(cudaMemoryTypeDevice, 1, nullptr) == space::other_gpu);
+  EXPECT(space_of(cudaMemoryTypeHost, 1, &here) == space::pinned);
+  EXPECT(space_of(cudaMemoryTypeHost, 0, &there) == space::pinned_away);
+  EXPECT(space_of(cudaMemoryTypeUnregistered, -2, nullptr) == space::pageable);
+  EXPECT(space_of(cudaMemoryTypeUnregistered, -2, nullptr, true) == space::unknown);
+}
 
 TEST(validate, accepts_a_range_up_to_the_last_byte_and_no_further) {
   const fake_map map{first_block};

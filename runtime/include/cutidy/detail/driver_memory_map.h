@@ -24,6 +24,19 @@ template <class Function> Function *driver_function(const char *name) {
   return nullptr;
 }
 
+inline space classify(const cudaPointerAttributes &found, const void *pointer,
+                      const device_state &device, bool capturing) {
+  // Memory that a graph allocates looks the same as pageable memory until the graph runs.
+  if (found.type == cudaMemoryTypeUnregistered)
+    return capturing ? space::unknown : space::pageable;
+  if (found.type == cudaMemoryTypeHost) {
+    const bool moved = found.devicePointer != nullptr && found.devicePointer != pointer;
+    return moved && !device.reads_pageable ? space::pinned_away : space::pinned;
+  }
+  const bool elsewhere = found.type == cudaMemoryTypeDevice && found.device != device.ordinal;
+  return elsewhere && found.devicePointer == nullptr ? space::other_gpu : space::device;
+}
+
 class driver_memory_map final : public memory_map {
 public:
   driver_memory_map(const device_state &device, bool capturing)
@@ -32,20 +45,10 @@ public:
   space space_of(std::uintptr_t address) const override {
     cudaPointerAttributes found{};
     const cudaError_t code = cudaPointerGetAttributes(&found, as_pointer(address));
-    if (code != cudaSuccess) {
-      forget(code);
-      return space::unknown;
-    }
-    // Memory that a graph allocates looks the same as pageable memory until the graph runs.
-    if (found.type == cudaMemoryTypeUnregistered)
-      return capturing_ ? space::unknown : space::pageable;
-    if (found.type == cudaMemoryTypeHost) {
-      const bool moved =
-          found.devicePointer != nullptr && found.devicePointer != as_pointer(address);
-      return moved && !device_.reads_pageable ? space::pinned_away : space::pinned;
-    }
-    const bool elsewhere = found.type == cudaMemoryTypeDevice && found.device != device_.ordinal;
-    return elsewhere && found.devicePointer == nullptr ? space::other_gpu : space::device;
+    if (code == cudaSuccess)
+      return classify(found, as_pointer(address), device_, capturing_);
+    forget(code);
+    return space::unknown;
   }
 
   std::uintptr_t end_of(std::uintptr_t address) const override {
