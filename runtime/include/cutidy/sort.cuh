@@ -11,6 +11,8 @@
 #error "cutidy/sort.cuh needs C++17: compile with -std=c++17."
 #endif
 
+#include "detail/cccl_exceptions.h" // Must come first.
+
 #include "check.h"
 #include "compare.cuh"
 #include "detail/checked_sort.cuh"
