@@ -330,8 +330,11 @@ std::optional<Repair> skipEmptyGrid(const UnitCheck &Check, const Launch &L, uns
   const Expr *Written = Grid[Axis].Written;
   const auto *Operator = Written ? dyn_cast<BinaryOperator>(asWritten(Written)) : nullptr;
   bool BindsTighter = Operator && (Operator->isMultiplicativeOp() || Operator->isAdditiveOp());
+  StringRef Before = lineBefore(L.Site->getBeginLoc(), Check.sources());
+  std::string Gap =
+      Before.trim().empty() ? ("\n" + Before + (Before.contains('\t') ? "\t" : "  ")).str() : " ";
   Fix.insertBefore(L.Site->getSourceRange(),
-                   "if (" + (BindsTighter ? Grid[Axis].Text : Grid[Axis].Operand) + " > 0) ");
+                   "if (" + (BindsTighter ? Grid[Axis].Text : Grid[Axis].Operand) + " > 0)" + Gap);
   return Fix.finish(Safety::Unsafe, "skip the launch when the grid is empty");
 }
 
