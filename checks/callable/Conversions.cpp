@@ -7,7 +7,8 @@ using namespace clang;
 namespace cutidy {
 
 static QualType memberValueType(const CXXRecordDecl *Class) {
-  if (!Class || !(Class = Class->getDefinition()))
+  Class = Class ? Class->getDefinition() : nullptr;
+  if (!Class)
     return {};
   for (const NamedDecl *D : Class->lookup(&Class->getASTContext().Idents.get("value_type")))
     if (const auto *Alias = dyn_cast<TypedefNameDecl>(D))

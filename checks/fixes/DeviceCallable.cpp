@@ -14,7 +14,8 @@ namespace cutidy {
 SmallVector<const FunctionDecl *, 2> callOperatorsOf(QualType Class) {
   SmallVector<const FunctionDecl *, 2> Found;
   const CXXRecordDecl *Record = Class.getNonReferenceType()->getAsCXXRecordDecl();
-  if (!Record || !(Record = Record->getDefinition()))
+  Record = Record ? Record->getDefinition() : nullptr;
+  if (!Record)
     return Found;
   for (const NamedDecl *D :
        Record->lookup(Record->getASTContext().DeclarationNames.getCXXOperatorName(OO_Call)))

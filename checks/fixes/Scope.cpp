@@ -183,9 +183,8 @@ bool canRepeatAt(const Expr *E, const Stmt *At, ASTContext &AST) {
       Can &= Name->hasQualifier() || FoundByArguments || isVisible(Name->getDecl(), At, AST);
     } else if (const auto *Member = dyn_cast<MemberExpr>(S); Member && Member->isImplicitAccess()) {
       Can &= isVisible(Member->getMemberDecl(), At, AST);
-    } else if (const auto *This = dyn_cast<CXXThisExpr>(S); This && !This->isImplicit()) {
-      Can &= SameFunction;
-    } else if (isa<SubstNonTypeTemplateParmExpr>(S)) {
+    } else if (const auto *This = dyn_cast<CXXThisExpr>(S);
+               (This && !This->isImplicit()) || isa<SubstNonTypeTemplateParmExpr>(S)) {
       Can &= SameFunction;
     } else if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S)) {
       Can &= SameFunction || !Size->getTypeOfArgument()->getAs<SubstTemplateTypeParmType>();

@@ -16,7 +16,7 @@ private:
       StringRef Class = plainName(cast<CXXMethodDecl>(Dropped.Source)->getParent());
       Diagnosis D =
           diagnose(*this, Dropped, ("cub::" + Class + "::" + plainName(Dropped.Source)).str());
-      D.Message += "; when CUB fails it does no work and says so nowhere else";
+      D.Message += ", so a failure can go unnoticed";
       emit(D);
     }
   }
