@@ -175,6 +175,8 @@ Value Interpreter::evaluateUnary(State &S, const UnaryOperator &E) {
   access(S, E.getSubExpr(), V, Values.number(Values.sizeOf(Type)), /*Writes=*/true);
   Value Old = load(S, V, Type);
   Value New = arithmetic(S, E.isIncrementOp() ? BO_Add : BO_Sub, Old, Type, Values.number(1), Type);
+  if (Type->isPointerType())
+    post(Assignment{{}, V, Old, New}, &E, S);
   store(S, V, Type, New, New.isPointer() ? E.getBeginLoc() : SourceLocation());
   return E.isGLValue() ? V : E.isPrefix() ? New : Old;
 }
@@ -192,7 +194,8 @@ Value Interpreter::evaluateAssignment(State &S, const BinaryOperator &E) {
                      load(S, Address, Type), Type, New, Compound->getComputationResultType());
     if (!Type->isPointerType())
       New = convert(S, New, Type);
-  } else if (Type->isPointerType()) {
+  }
+  if (Type->isPointerType()) {
     Value Old = load(S, Address, Type);
     post(Assignment{{}, Address, Old, New}, &E, S);
     if (Old.Target != New.Target)

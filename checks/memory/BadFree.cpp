@@ -61,12 +61,29 @@ public:
   using FactCheck::FactCheck;
 
 private:
+  void onAssignment(const Assignment &F, const Path &P) override {
+    if (!F.New.isPointer() || F.New.Target != F.Old.Target)
+      return;
+    bool Advances = F.New.Place == F.Address.Place &&
+                    P.range(P.terms().subtract(F.New.Number, F.Old.Number)).Min > 0;
+    Advanced.try_emplace({F.New.Target, F.Address.PointsAt}, true).first->second &= Advances;
+  }
+
+  /// Whether paths that moved the pointer on, and never back, were merged into this one, as the
+  /// turns of a loop are.
+  bool onlyAdvances(const Value &Pointer, const Path &P) const {
+    const Atom *Offset = Pointer.Number->asAtom();
+    return Offset && Offset->IsMerged && P.range(Pointer.Number).Max == INT64_MAX &&
+           Advanced.lookup({Pointer.Target, Pointer.Place});
+  }
+
   void onRelease(const Release &F, const Path &P) override {
     const Value &Pointer = F.Pointer.Is;
     Memory Is = P.memory(Pointer);
     Allocator Right = familyOf(Is);
     std::string Name = nameOf(Pointer, "the pointer");
-    bool IsInterior = !Is.Of->Symbolic && !P.range(Pointer.Number).contains(0);
+    bool IsInterior =
+        !Is.Of->Symbolic && (!P.range(Pointer.Number).contains(0) || onlyAdvances(Pointer, P));
     // Mistakes that are purely the host's are for other tools, but for one that is certain and
     // cheap to see.
     if (!isCuda(F.Family) && !isCuda(Right) && Is.Where != Space::Device &&
@@ -153,6 +170,9 @@ private:
         for (const HeldPointer &Held : P.pointersIn(A.Is, A.Type))
           checkUse(F, P, Held.Is);
   }
+
+  /// For an allocation and a variable: whether every move of the one within the other was forward.
+  llvm::DenseMap<std::pair<const Object *, const ValueDecl *>, bool> Advanced;
 };
 
 } // namespace

@@ -88,3 +88,18 @@ void allocatedByGraph(cudaGraphExec_t graph, int *made) {
     cudaFree(made);
   }
 }
+
+void advancedInLoop(int turns, const bool *wanted) {
+  int *cursor, *rewound;
+  cudaMalloc(&cursor, 4096);
+  cudaMalloc(&rewound, 4096);
+  for (int turn = 0; turn < turns; ++turn) {
+    if (wanted[turn])
+      ++cursor;
+    rewound += 2;
+  }
+  cudaFree(cursor);
+  // CHECK: :[[@LINE-1]]:3: warning: 'cursor' no longer points to the start
+  rewound -= 2 * turns;
+  cudaFree(rewound);
+}
