@@ -73,7 +73,7 @@ private:
   /// turns of a loop are.
   bool onlyAdvances(const Value &Pointer, const Path &P) const {
     const Atom *Offset = Pointer.Number->asAtom();
-    return Offset && Offset->IsMerged && P.range(Pointer.Number).Max == INT64_MAX &&
+    return Offset && Offset->IsMerged && P.range(Pointer.Number).Max > 0 &&
            Advanced.lookup({Pointer.Target, Pointer.Place});
   }
 
