@@ -14,3 +14,7 @@
 #include <new>
 #include <stdio.h>
 #include <time.h>
+
+// Clang knows the managed attribute only in HIP, and would take such a variable for the host's.
+#undef __managed__
+#define __managed__ __attribute__((device, annotate("managed")))
