@@ -11,9 +11,7 @@ Value Interpreter::allocate(Object Model, const Expr *Site, const FunctionDecl *
                             StringRef Text, const ValueDecl *For) {
   Model.Site = Site;
   Model.Origin = Values.keep(Step{Step::Allocated, Site->getBeginLoc(), For, Callee, Text});
-  // Paths that differ in the size get different objects, as an object's size is fixed.
-  const Object *Made = Values.object(
-      {'a', Values.now(), llvm::hash_combine(Model.Bytes.Number, Model.Where)}, Model);
+  const Object *Made = Values.allocation(Model);
   Value Pointer = Values.startOf(Made);
   Pointer.History = Made->Origin;
   return Pointer;

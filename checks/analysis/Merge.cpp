@@ -195,6 +195,8 @@ public:
     forEachSharedOperand(A, B, [&](const Operand &Mine, const Value &Theirs) {
       Result.Operands.push_back({Mine.Of, Mine.Depth, mergeValues(Mine.Is, Theirs)});
     });
+    for (auto [Either, InA, InB] : Renamed)
+      mergeAllocations(Either, InA, InB);
     for (const Value &Pointer : Lost)
       Values.escape(Result, Pointer);
     if (Widens != Widening::Numbers)
@@ -245,6 +247,12 @@ private:
       X.SizeOf = X.SizeOf ? X.SizeOf : Y.SizeOf;
       return X;
     }
+    if (const Object *Either = Values.eitherAllocation(X.Target, Y.Target)) {
+      Renamed.push_back({Either, X.Target, Y.Target});
+      X.Target = Either;
+      X.Number = mergeNumbers(X.Number, Y.Number);
+      return X;
+    }
     bool WasUnknown = Y.isPointer() ? Y.Target->Symbolic && !Y.Target->Origin &&
                                           Values.memory(B, Y).Where == Space::Unknown
                                     : Y.Is == Value::Unknown;
@@ -268,6 +276,30 @@ private:
     Either.Origin = Known.Evidence;
     Either.Symbolic = true;
     return Values.startOf(Values.object({'m', Values.now(), ++Made}, Either));
+  }
+
+  void mergeAllocations(const Object *Either, const Object *InA, const Object *InB) {
+    Contents X = Values.contents(A, InA), Y = Values.contents(B, InB);
+    for (const Contents *Side : {&X, &Y})
+      for (const Cell &C : Side->Cells)
+        Lost.push_back(C.Held);
+    mergeFlags(X, Y);
+    X.Cells = Values.forgottenAt(Values.now());
+    X.Epoch = Result.Epoch;
+    Values.setContents(Result, Either, X);
+  }
+
+  void mergeFlags(Contents &Into, const Contents &Other) {
+    Into.Escaped |= Other.Escaped;
+    Into.Probed |= Other.Probed;
+    if (Widens == Widening::Numbers) {
+      Grew |= !Into.Freed != !Other.Freed;
+      return;
+    }
+    Into.Escaped |= !Into.Freed != !Other.Freed;
+    Into.Freed = Other.Freed ? Into.Freed : nullptr;
+    Into.Shuffled = Other.Shuffled ? Into.Shuffled : nullptr;
+    Into.Where = Into.Where == Other.Where ? Into.Where : Space::Unknown;
   }
 
   void mergeObject(const Object *Target) {
@@ -300,16 +332,7 @@ private:
     append_range(Shared, Held);
     Merged.Cells = Values.keepCells(Shared);
     Merged.Epoch = Result.Epoch;
-    Merged.Escaped |= Y.Escaped;
-    Merged.Probed |= Y.Probed;
-    if (Widens == Widening::Numbers) {
-      Grew |= !X.Freed != !Y.Freed;
-    } else {
-      Merged.Escaped |= !X.Freed != !Y.Freed;
-      Merged.Freed = Y.Freed ? X.Freed : nullptr;
-      Merged.Shuffled = Y.Shuffled ? X.Shuffled : nullptr;
-      Merged.Where = X.Where == Y.Where ? X.Where : Space::Unknown;
-    }
+    mergeFlags(Merged, Y);
     Values.setContents(Result, Target, Merged);
     ++Values.Work;
   }
@@ -319,6 +342,7 @@ private:
   const State A, &B;
   std::optional<Widening> Widens;
   llvm::SmallVector<Value, 8> Lost;
+  llvm::SmallVector<std::array<const Object *, 3>, 4> Renamed;
   uint64_t Made = 0;
   bool Grew = false;
 };

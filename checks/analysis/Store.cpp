@@ -80,6 +80,24 @@ const Object *Store::object(Key Name, llvm::function_ref<Object()> Model) {
   return Known;
 }
 
+const Object *Store::allocation(const Object &Model) {
+  const Object *Made =
+      object({'a', Now, llvm::hash_combine(Model.Bytes.Number, Model.Where)}, Model);
+  AllocatedAt[Made] = Now;
+  return Made;
+}
+
+const Object *Store::eitherAllocation(const Object *A, const Object *B) {
+  unsigned Moment = AllocatedAt.lookup(A);
+  if (!Moment || Moment != AllocatedAt.lookup(B) || A->Where != B->Where)
+    return nullptr;
+  Object Model = *A;
+  Model.Bytes = {};
+  const Object *Either = object({'b', Moment, static_cast<uint64_t>(A->Where)}, Model);
+  AllocatedAt[Either] = Moment;
+  return Either;
+}
+
 bool Store::isExposed(const Object *Target, const Contents &Now) const {
   return Target->MadeBy == Allocator::Static
              ? Target->Type.isNull() || !Target->Type.isConstant(AST)

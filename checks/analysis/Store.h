@@ -68,6 +68,10 @@ public:
   const Object *object(Key Name, const Object &Model) {
     return object(Name, [&] { return Model; });
   }
+  /// An object's size is fixed, so paths that differ in it get objects of their own.
+  const Object *allocation(const Object &Model);
+  /// If one step made both, on different paths: an object of unknown size that stands for either.
+  const Object *eitherAllocation(const Object *A, const Object *B);
   const Object *objectById(unsigned Id) const { return &Objects[Id]; }
   /// What a global holds when the program begins.
   void setInitial(const Object *Global, const clang::APValue *Constant);
@@ -102,6 +106,8 @@ public:
     Work += Cells.size() / CellsPerStep;
     return Cells.copy(Arena);
   }
+  /// The cells of an object of which nothing has been known since this moment.
+  llvm::ArrayRef<Cell> forgottenAt(unsigned Epoch);
   void noteHolder(const Value &Held, const Object *Holder);
   /// Where the limit that cudaFuncSetAttribute gives a kernel is kept.
   Value sharedMemoryLimitOf(const clang::FunctionDecl *Kernel);
@@ -114,8 +120,6 @@ public:
 
 private:
   Interval rangeOfAtom(const State &S, const Atom &A);
-  /// The cells of an object of which nothing has been known since this moment.
-  llvm::ArrayRef<Cell> forgottenAt(unsigned Epoch);
   bool isExposed(const Object *Target, const Contents &Now) const;
   bool mayOverlap(const State &S, const Cell &C, const Value &Address, int64_t Size, bool Scalar);
   void place(State &S, const Value &Address, Cell Added);
@@ -128,6 +132,7 @@ private:
   State::ObjectMap::Factory ObjectMaps{false};
   State::ConstraintMap::Factory ConstraintMaps{false};
   llvm::DenseMap<unsigned, const Cell *> Forgotten;
+  llvm::DenseMap<const Object *, unsigned> AllocatedAt;
   std::deque<State> PastStates;
   std::deque<PastCall> PastCalls;
   llvm::DenseMap<Key, const QueuedWork *> Works;

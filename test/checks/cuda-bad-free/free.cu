@@ -103,3 +103,14 @@ void advancedInLoop(int turns, const bool *wanted) {
   rewound -= 2 * turns;
   cudaFree(rewound);
 }
+
+void sizedByPath(bool a, bool b, bool c) {
+  int count = a ? 8 : 16, *device, *spare = nullptr, *extra = nullptr;
+  cudaMalloc(&device, count);
+  if (b)
+    cudaMalloc(&spare, 4);
+  if (c)
+    cudaMalloc(&extra, 4);
+  cudaFree(device + 1);
+  // CHECK: :[[@LINE-1]]:3: warning: 'device' no longer points to the start
+}
