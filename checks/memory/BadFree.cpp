@@ -66,7 +66,7 @@ private:
       return;
     bool Advances = F.New.Place == F.Address.Place &&
                     P.range(P.terms().subtract(F.New.Number, F.Old.Number)).Min > 0;
-    Advanced.try_emplace({F.New.Target, F.Address.PointsAt}, true).first->second &= Advances;
+    Advanced.try_emplace({F.New.Target->Site, F.Address.PointsAt}, true).first->second &= Advances;
   }
 
   /// Whether paths that moved the pointer on, and never back, were merged into this one, as the
@@ -74,7 +74,7 @@ private:
   bool onlyAdvances(const Value &Pointer, const Path &P) const {
     const Atom *Offset = Pointer.Number->asAtom();
     return Offset && Offset->IsMerged && P.range(Pointer.Number).Max > 0 &&
-           Advanced.lookup({Pointer.Target, Pointer.Place});
+           Advanced.lookup({Pointer.Target->Site, Pointer.Place});
   }
 
   void onRelease(const Release &F, const Path &P) override {
@@ -172,7 +172,7 @@ private:
   }
 
   /// For an allocation and a variable: whether every move of the one within the other was forward.
-  llvm::DenseMap<std::pair<const Object *, const ValueDecl *>, bool> Advanced;
+  llvm::DenseMap<std::pair<const Expr *, const ValueDecl *>, bool> Advanced;
 };
 
 } // namespace
