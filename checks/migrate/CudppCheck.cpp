@@ -89,7 +89,9 @@ private:
 
     for (const auto &[Where, Instances] : Work)
       emit(diagnoseWork(Instances));
-    if (Dead.Fix)
+    if (!Work.empty() || !SetUp.empty())
+      announceNeed(Seen.Includes, sources());
+    if (Dead.Fix && (Work.empty() || Dead.HasCall || Dead.HasStatus))
       emit({Dead.First, "this CUDPP set-up serves no CUDPP call", {}, Dead.Fix});
     if (!Work.empty() || Dead.Fix)
       return;
@@ -101,7 +103,8 @@ private:
                                     : Remark{{}, "remove it with the last use of its handle"}}});
     }
     if (SetUp.empty() && !Seen.Includes.empty())
-      emit(diagnoseIncludes(*this, Seen.Includes));
+      if (std::optional<Diagnosis> D = diagnoseIncludes(*this, Seen.Includes))
+        emit(*D);
   }
 
   /// Work is grouped by its place in the text, with one call for each instance of a template.

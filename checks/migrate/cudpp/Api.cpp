@@ -78,6 +78,15 @@ void announceDeclarations(ASTContext &AST) {
         announce(D, *Exchange);
 }
 
+bool isToldByOthers(const std::string &Key) {
+  UnitExchange *Exchange = UnitExchange::Current;
+  if (!Exchange)
+    return false;
+  Exchange->Wanted.insert(Key);
+  auto Found = Exchange->Imported.find(Key);
+  return Found != Exchange->Imported.end() && !Found->second.empty();
+}
+
 static bool isInMainFile(const Decl *D) {
   const SourceManager &SM = D->getASTContext().getSourceManager();
   return SM.isWrittenInMainFile(SM.getExpansionLoc(D->getLocation()));
@@ -106,12 +115,8 @@ bool isPrivateToUnit(const NamedDecl *D) {
     return true;
 
   // With no header to declare it, another file can only reach it by a declaration of its own.
-  if (UnitExchange *Exchange = UnitExchange::Current) {
-    Exchange->Wanted.insert(keyOf(D));
-    if (auto Found = Exchange->Imported.find(keyOf(D));
-        Found != Exchange->Imported.end() && !Found->second.empty())
-      return false;
-  }
+  if (isToldByOthers(keyOf(D)))
+    return false;
   if (const auto *Variable = dyn_cast<VarDecl>(D))
     return Variable->getDefinition();
   return any_of(projectCode(D->getASTContext()).HostFunctions,

@@ -23,5 +23,7 @@ Holds whatHolds(clang::QualType Type);
 bool isPrivateToUnit(const clang::NamedDecl *D);
 /// Tells the other files which of their functions and variables this one declares for itself.
 void announceDeclarations(clang::ASTContext &AST);
+/// Whether another file of this run has exported anything under the key.
+bool isToldByOthers(const std::string &Key);
 
 } // namespace cutidy::cudpp

@@ -1,5 +1,6 @@
 #include "checks/migrate/cudpp/Header.h"
 #include "checks/ProjectCode.h"
+#include "checks/UnitExchange.h"
 #include "checks/migrate/Deletions.h"
 #include "checks/migrate/Tokens.h"
 #include "checks/migrate/cudpp/Api.h"
@@ -103,14 +104,32 @@ private:
 
 } // namespace
 
-Diagnosis diagnoseIncludes(const UnitCheck &Check, ArrayRef<SourceRange> Includes) {
+static std::string includeKey(SourceRange Include, const SourceManager &SM) {
+  OptionalFileEntryRef File = SM.getFileEntryRefForID(SM.getFileID(Include.getBegin()));
+  return "cudpp include " + (File ? SM.getFileManager().getCanonicalName(*File).str() : "");
+}
+
+void announceNeed(ArrayRef<SourceRange> Includes, const SourceManager &SM) {
+  for (SourceRange Include : Includes)
+    if (UnitExchange::Current && !SM.isWrittenInMainFile(Include.getBegin()))
+      UnitExchange::Current->Exported[includeKey(Include, SM)].insert("needed");
+}
+
+static bool isNeededElsewhere(SourceRange Include, const SourceManager &SM) {
+  return !SM.isWrittenInMainFile(Include.getBegin()) && isToldByOthers(includeKey(Include, SM));
+}
+
+std::optional<Diagnosis> diagnoseIncludes(const UnitCheck &Check, ArrayRef<SourceRange> Includes) {
   const SourceManager &SM = Check.sources();
   Diagnosis D{Includes.front().getEnd(), "CUDPP's header is included, but CUDPP is not called"};
   HeaderUsers Users(Check);
   if (StringRef Use = Users.firstUse(); !Use.empty()) {
     D.Notes.push_back({locationOf(Use, SM), "the header is still needed for '" + Use.str() + "'"});
+    announceNeed(Includes, SM);
     return D;
   }
+  if (any_of(Includes, [&](SourceRange Include) { return isNeededElsewhere(Include, SM); }))
+    return std::nullopt;
 
   Repair Removal{Safety::Unsafe, "remove the #include of CUDPP"};
   for (SourceRange Include : Includes) {

@@ -54,7 +54,7 @@ public:
   Leftovers run() {
     for (size_t Before = SIZE_MAX; std::exchange(Before, Idle.Unread.size()) != Before;) {
       Fix.emplace(Check);
-      Result.Calls.clear();
+      Result.HasCall = Result.HasStatus = false;
       Result.First = {};
       for (const FunctionDecl *F : projectCode(AST).HostFunctions)
         if (!F->isTemplateInstantiation())
@@ -156,9 +156,10 @@ private:
   void noteRemoved(const Stmt *Root) {
     forEachStmt(Root, [&](const Stmt *S) {
       if (const auto *Call = dyn_cast<CallExpr>(S); Call && isGone(Call)) {
-        if (Result.Calls.empty())
+        if (!std::exchange(Result.HasCall, true))
           Result.First = Call->getSourceRange();
-        Result.Calls.insert(Call);
+      } else if (isa<DeclRefExpr>(S)) {
+        Result.HasStatus |= isRewrittenStatus(cast<Expr>(S));
       } else if (const auto *Write = dyn_cast<BinaryOperator>(S);
                  Write && Write->isAssignmentOp()) {
         tie(namedPlace(Write->getLHS()), Write->getRHS());

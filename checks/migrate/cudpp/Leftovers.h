@@ -11,7 +11,8 @@ struct Leftovers {
   std::optional<Repair> Fix;
   /// The first of the calls that go; if none does, the first of anything.
   clang::SourceRange First;
-  llvm::DenseSet<const clang::CallExpr *> Calls;
+  /// Whether a call or a status is among them, and not just variables that nothing reads.
+  bool HasCall = false, HasStatus = false;
   /// For each variable or member that has to stay, why.
   llvm::DenseMap<const clang::ValueDecl *, Remark> Kept;
 };

@@ -84,7 +84,8 @@ private:
     if (Field.Is == Setting::Unset)
       return refuse("the plan's configuration is read while '" + Field.Field + "' is unset");
     return Field.Is == Setting::Known ||
-           refuse("'" + Field.Field + "' of the plan's configuration is only known at run time");
+           refuse("'" + Field.Field +
+                  "' of the plan's configuration is only known at run time, or to other files");
   }
 
   bool checkPlan(bool IsSort) {

@@ -4,8 +4,8 @@
 // RUN: cutidy --checks='-*,cuda-migrate-cudpp' --fix --unsafe-fixes --fix-style=native %t.native.cu -- -I%S/../Inputs
 // RUN: grep -v // %t.runtime.cu | FileCheck %s --check-prefix=RUNTIME --implicit-check-not=cudpp --implicit-check-not=CUDPP
 // RUN: grep -v // %t.native.cu | FileCheck %s --check-prefix=NATIVE --implicit-check-not=cutidy
-// RUN: %nvcc -I%S/../Inputs %t.runtime.cu -o %t.runtime
-// RUN: %nvcc -I%S/../Inputs %t.native.cu -o %t.native
+// RUN: %nvcc -I%S/../Inputs %t.runtime.cu -o %t.runtime %if !gpu %{ -ptx %}
+// RUN: %nvcc -I%S/../Inputs %t.native.cu -o %t.native %if !gpu %{ -ptx %}
 // RUN: %if gpu %{ %t.runtime && %t.native %}
 
 #include "buffers.cuh"

@@ -1,7 +1,7 @@
 // Every mechanical repair, in a program that then checks each against what the old name meant.
 // RUN: cp %s %t.cu && cutidy --checks='-*,cuda-migrate-removed-api' --fix --unsafe-fixes %t.cu
 // RUN: grep -v '//' %t.cu | FileCheck %s
-// RUN: %nvcc %t.cu -o %t.exe
+// RUN: %nvcc %t.cu -o %t.exe %if !gpu %{ -ptx %}
 // RUN: %if gpu %{ %t.exe %}
 
 #include <cub/block/block_reduce.cuh>

@@ -1,7 +1,7 @@
 // Each rewrite. With a GPU, the program must write the same bytes before and after.
 // RUN: cp %s %t.cu && cutidy --checks='-*,cuda-migrate-segmented-sort' --fix --unsafe-fixes %t.cu -- -I%S/../Inputs
 // RUN: grep -v // %t.cu | FileCheck %s --implicit-check-not=thrust::sort
-// RUN: %nvcc -I%S/../Inputs %t.cu -o %t.after
+// RUN: %nvcc -I%S/../Inputs %t.cu -o %t.after %if !gpu %{ -ptx %}
 // RUN: %if gpu %{ %nvcc -I%S/../Inputs %s -o %t.before && %t.before > %t.wanted && %t.after | cmp - %t.wanted %}
 
 #include "buffers.cuh"
