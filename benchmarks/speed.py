@@ -221,15 +221,17 @@ def main(options: argparse.Namespace, scratch: Path) -> int:
         if sample:
             sample.write_text(sample.read_text() + "// edited\n")
             costs.setdefault("just edited", []).append(benchmark.lint(files)[0])
+            costs.setdefault("--no-cache", []).append(benchmark.lint(files, "--no-cache")[0])
     print_table(
-        median(baseline) if baseline else None, {name: median(all) for name, all in costs.items()}
+        median(baseline) if baseline else None, {name: median(row) for name, row in costs.items()}
     )
 
     if options.compare:
         benchmark.compare_caching(files, cold)
         if baseline:
             benchmark.compare_with_plugin()
-    print("\n".join(benchmark.disagreements), end="\n" if benchmark.disagreements else "")
+    for line in benchmark.disagreements:
+        print(line)
     return 1 if benchmark.disagreements else 0
 
 
