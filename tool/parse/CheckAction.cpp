@@ -97,6 +97,8 @@ public:
     Context.setTraversalScope(ProjectDecls);
     Run.Collector.judgeErrors(Context);
 
+    // Sema has let go of the unit's scope, in which an instantiation may have to declare a builtin.
+    Actions->TUScope = Actions->getCurScope();
     Run.Exchange.InstantiateBody = [this](const FunctionDecl *Function) {
       if (Function->isImplicitlyInstantiable() && !Function->hasBody())
         Actions->InstantiateFunctionDefinition(Function->getPointOfInstantiation(),
