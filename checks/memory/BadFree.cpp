@@ -77,6 +77,11 @@ private:
            Advanced.lookup({Pointer.Target->Site, Pointer.Place});
   }
 
+  void finish() override {
+    for (const auto &[Site, Says] : FreedAdvanced)
+      emit(Says);
+  }
+
   void onRelease(const Release &F, const Path &P) override {
     const Value &Pointer = F.Pointer.Is;
     Memory Is = P.memory(Pointer);
@@ -107,6 +112,11 @@ private:
       D.Message = llvm::formatv(
           "{0} no longer points to the start of its allocation, so '{1}' cannot free it", Name,
           F.Name);
+      // The loop's turns were merged, so it is enough that one path shows the pointer moving on.
+      if (onlyAdvances(Pointer, P))
+        FreedAdvanced.insert({F.Site, D});
+      if (FreedAdvanced.contains(F.Site))
+        return;
     } else {
       return Right == F.Family ? forbidFix() : void();
     }
@@ -173,6 +183,7 @@ private:
 
   /// For an allocation and a variable: whether every move of the one within the other was forward.
   llvm::DenseMap<std::pair<const Expr *, const ValueDecl *>, bool> Advanced;
+  llvm::MapVector<const Stmt *, Diagnosis> FreedAdvanced;
 };
 
 } // namespace
