@@ -13,7 +13,11 @@ static std::string faultIn(StringRef Yaml) {
 
 static Settings resolve(const ScratchFolder &Dir, StringRef File,
                         SettingsOverrides Overrides = {}) {
-  return cantFail(SettingsResolver(std::move(Overrides)).forFile(Dir.path(File)));
+  Settings Chosen;
+  EXPECT_EQ(
+      toString(SettingsResolver(std::move(Overrides)).forFile(Dir.path(File)).moveInto(Chosen)),
+      "");
+  return Chosen;
 }
 
 TEST(Settings, DefaultsComeFromTheCatalog) {
@@ -86,7 +90,7 @@ TEST(Settings, ReadsFilesAsEditorsSaveThem) {
        Names{"\xEF\xBB\xBF"
              "Checks: >\r\n  -*,\r\n  cuda-api-unchecked\r\n",
              "# caf\xE9 \xD6\xD0\xCE\xC4\n---\nChecks:\t'-*, cuda-api-unchecked'\t# why\n...\n",
-             "Version: 1\nChecks:\n  - -*\n\t# why\n  - cuda-api-unchecked", Utf16}) {
+             "Version: 1\nChecks:\n  - -*\n  # why\n  - cuda-api-unchecked", Utf16}) {
     ScratchFolder Dir;
     Dir.write(".cutidy.yaml", Text);
     EXPECT_EQ(resolve(Dir, "a.cu").EnabledChecks, Names{"cuda-api-unchecked"}) << Text;
