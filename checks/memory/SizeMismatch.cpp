@@ -154,6 +154,8 @@ private:
         P.range(Bytes).Max < 2 ||
         Side.Is.Target->Bytes.Number != P.terms().scale(Bytes.Number, ItemSize))
       return;
+    if (Side.Is.Target->Site && !Side.Is.Target->Bytes.SizeOf)
+      return;
     // If the other side was sized in earnest to just these bytes, they are what was meant.
     const Object *Facing = Other.Is.isPointer() ? Other.Is.Target : nullptr;
     if (Other.Written && (bytesIn(itemTypeOf(Other), ast()) == 1 ||

@@ -43,7 +43,9 @@ public:
   /// Runs the deleter on what it holds now.
   void dispose(Call &C) {
     Value Pointer = get();
-    if (!Pointer.isPointer())
+    // Whatever has had a shared_ptr in its hands may have kept a copy.
+    if (!Pointer.isPointer() ||
+        (className(Self.Type) == "shared_ptr" && Values.memory(S, Pointer).Escaped))
       return;
     SmallVector<QualType, 4> Arguments = typeArguments(Self.Type);
     Value Stored = deleter();

@@ -114,3 +114,13 @@ void sizedByPath(bool a, bool b, bool c) {
   cudaFree(device + 1);
   // CHECK: :[[@LINE-1]]:3: warning: 'device' no longer points to the start
 }
+
+void share(const std::shared_ptr<int> &owner);
+void stillShared() {
+  int *device;
+  cudaMalloc(&device, 16);
+  std::shared_ptr<int> owner(device, cudaFree);
+  share(owner);
+  owner.reset();
+  touch<<<1, 1>>>(device);
+}

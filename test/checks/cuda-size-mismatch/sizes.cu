@@ -47,6 +47,8 @@ void silent(int count, int other, size_t bytes) {
   cudaMemcpy(&first, four, 4, cudaMemcpyDeviceToHost);
   cudaMalloc(&device, bytes);
   cudaMemset(device, 0, bytes);
+  cudaMalloc(&device, 4 * bytes);
+  cudaMemset(device, 0, bytes);
 }
 
 template <typename Real> void byType() {
