@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { CodeActionRequest, LanguageClient } from "vscode-languageclient/node";
 import { resolveProgram, whyUnusable } from "./program";
@@ -89,16 +90,28 @@ async function safeFixes(document: vscode.TextDocument): Promise<vscode.TextEdit
   return document.version === version ? edit.get(document.uri) : [];
 }
 
-async function fixActiveEditor(): Promise<void> {
-  const document = vscode.window.activeTextEditor?.document;
-  const edits = document ? await safeFixes(document) : [];
-  if (!document || edits.length === 0) {
-    vscode.window.setStatusBarMessage("cutidy has no safe fix for this file.", 5000);
-    return;
-  }
+/** Whether the document was changed. */
+async function apply(document: vscode.TextDocument, edits: vscode.TextEdit[]): Promise<boolean> {
   const change = new vscode.WorkspaceEdit();
   change.set(document.uri, edits);
-  await vscode.workspace.applyEdit(change);
+  return edits.length > 0 && vscode.workspace.applyEdit(change);
+}
+
+async function fixActiveEditor(): Promise<void> {
+  const document = vscode.window.activeTextEditor?.document;
+  if (!document || !(await apply(document, await safeFixes(document)))) {
+    vscode.window.setStatusBarMessage("cutidy has no safe fix for this file.", 5000);
+  }
+}
+
+/** VS Code holds a save back only briefly, so fixes that take longer get a save of their own. */
+async function editsForSave(document: vscode.TextDocument): Promise<vscode.TextEdit[]> {
+  const fixes = safeFixes(document);
+  const inTime = await Promise.race([fixes, setTimeout(1000, undefined)]);
+  if (inTime === undefined) {
+    void fixes.then(async (late) => (await apply(document, late)) && document.save());
+  }
+  return inTime ?? [];
 }
 
 function fixOnSave(event: vscode.TextDocumentWillSaveEvent): void {
@@ -107,6 +120,6 @@ function fixOnSave(event: vscode.TextDocumentWillSaveEvent): void {
     event.reason !== vscode.TextDocumentSaveReason.AfterDelay &&
     vscode.workspace.getConfiguration("cutidy", event.document).get("fixOnSave", false)
   ) {
-    event.waitUntil(safeFixes(event.document));
+    event.waitUntil(editsForSave(event.document));
   }
 }

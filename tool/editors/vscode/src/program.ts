@@ -19,8 +19,10 @@ export async function whyUnusable(
 ): Promise<string | undefined> {
   const options = { cwd: folder, timeout: 30_000 };
   try {
-    // With --help it checks its options and ends.
-    const command = ["server", "--help", ...serverArguments];
+    // At --help it ends, having checked the options that come before.
+    const flags = serverArguments.indexOf("--");
+    const own = flags < 0 ? serverArguments : serverArguments.slice(0, flags);
+    const command = ["server", ...own, "--help"];
     const { stdout } = await promisify(execFile)(program, command, options);
     return stdout.includes("cutidy server") ? undefined : `"${program}" is not cutidy.`;
   } catch (error) {
