@@ -25,8 +25,9 @@ public:
     PCHGenerator::InitializeSema(S);
   }
 
-  // Every unit would load all that these lists name, for diagnostics about system headers.
+  // Every unit would load all of this, only for diagnostics about system headers.
   void HandleTranslationUnit(ASTContext &Context) override {
+    Context.getDiagnostics().ResetPragmas();
     Actions->DeclsToCheckForDeferredDiags.clear();
     Actions->UndefinedButUsed.clear();
     Actions->UnusedLocalTypedefNameCandidates.clear();
