@@ -55,6 +55,19 @@ bool IncludeGraph::isInstalled(StringRef Name, const CompileFlags &Flags, const 
          any_of(Flags.AfterDirs, Holds);
 }
 
+/// Whether the folder has a namesake of a header of the toolkit or of the C library.
+bool IncludeGraph::wouldShadow(const std::string &Folder, const Toolkit &Cuda) {
+  static constexpr StringRef Standard[] = {"assert.h", "ctype.h",  "errno.h",  "features.h",
+                                           "float.h",  "limits.h", "locale.h", "math.h",
+                                           "stddef.h", "stdint.h", "stdio.h",  "stdlib.h",
+                                           "string.h", "time.h",   "unistd.h", "wchar.h"};
+  return any_of(Tree.filesIn(Folder), [&](StringRef File) {
+    StringRef Name = sys::path::filename(File);
+    return is_contained(Standard, Name) ||
+           (Name.starts_with("cu") && Tree.isFile((Cuda.IncludeDir + "/" + Name).str()));
+  });
+}
+
 IncludeGraph::Reach IncludeGraph::walk(const std::string &File, const CompileFlags &Flags,
                                        function_ref<bool(const Include &)> OnMissing) {
   Reach Result;
@@ -70,15 +83,18 @@ IncludeGraph::Reach IncludeGraph::walk(const std::string &File, const CompileFla
     Result.UsesCuda |= Scan.CallsCudaApi || Scan.HasCudaSyntax;
     for (const Include &Line : Scan.Includes) {
       std::string Header = resolve(Line, Pending.front(), Flags);
-      if (Header.empty() && OnMissing(Line))
+      // A wrapper that includes its own name means a library's header, not itself.
+      if (Header.empty() && !StringRef(Pending.front()).ends_with("/" + Line.Name) &&
+          OnMissing(Line))
         Header = resolve(Line, Pending.front(), Flags);
       // The toolkit or a copy of CCCL may be on the project's own include path.
       bool IsLibrary = namesCudaLibrary(Line.Name) && (Header.empty() || Line.Angled);
       Result.IncludesCuda |= IsLibrary;
+      // A header shared by several back ends includes each one's library under an #if.
+      Result.UsesCuda |= IsLibrary && (!Line.Conditional || Pending.front() == File);
       Enter(Header);
     }
   }
-  Result.UsesCuda |= Result.IncludesCuda;
   Result.HasCudaSyntax = scan(File).HasCudaSyntax;
   return Result;
 }
@@ -101,8 +117,13 @@ IncludeGraph::Reach IncludeGraph::infer(const std::string &File, CompileFlags &F
                                   : Tree.nearestFolderWith(Line.Name, File, Root);
     if (Folder.empty())
       return false;
-    // A folder for quoted includes cannot shadow a system header.
-    (Line.Angled ? Flags.IncludeDirs : Flags.QuoteDirs).push_back(Folder);
+    // A folder for quoted includes cannot shadow a system header, but one for angled includes can.
+    if (!Line.Angled)
+      Flags.QuoteDirs.push_back(Folder);
+    else if (!wouldShadow(Folder, Cuda))
+      Flags.IncludeDirs.push_back(Folder);
+    else
+      Flags.AfterDirs.push_back(Folder);
     return true;
   });
 }

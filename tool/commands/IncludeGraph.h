@@ -43,6 +43,7 @@ private:
   const SourceScan &scan(const std::string &File);
   /// The project's file that the line names, or nothing.
   std::string resolve(const Include &Line, llvm::StringRef From, const CompileFlags &Flags);
+  bool wouldShadow(const std::string &Folder, const Toolkit &Cuda);
   bool isInstalled(llvm::StringRef Name, const CompileFlags &Flags, const Toolkit &Cuda);
 
   SourceTree &Tree;

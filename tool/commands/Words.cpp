@@ -101,7 +101,8 @@ Error OptionsFiles::read(const std::string &Path, Expected<Words> (*Split)(Strin
   Expected<std::string> Text = readSource(Path, MaxTotalBytes);
   if (!Text)
     return Text.takeError();
-  if ((TotalBytes += Text->size()) > MaxTotalBytes)
+  TotalBytes += Text->size();
+  if (TotalBytes > MaxTotalBytes)
     return createStringError("a command's options files hold more than " +
                              Twine(MaxTotalBytes >> 20) + " MiB");
   Expected<Words> Content = Split(*Text);

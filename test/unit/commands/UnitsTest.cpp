@@ -119,6 +119,22 @@ TEST_F(Units, SharedHeaderBeatsAnotherProgramsCopy) {
   EXPECT_EQ(flags({{"apps/one/a.cu"}}), "cuda -I@/Common");
 }
 
+TEST_F(Units, InferredFolderShadowsNothing) {
+  Project.write("wrapped.cu", "#include \"vendors/other.h\"\n");
+  Project.write("vendors/other.h", "#include <other.h>\n");
+  Project.write("vendors/cuda.h", "");
+  Project.write("angled.cu", "#include <other.h>\n");
+  EXPECT_EQ(flags({{"wrapped.cu"}}), "cuda");
+  EXPECT_EQ(flags({{"angled.cu"}}), "cuda -isystem @/vendors");
+}
+
+TEST_F(Units, OptionalIncludeInASharedHeaderIsNoUseOfCuda) {
+  Project.write("a.cu", "");
+  Project.write("cpu.cpp", "#include \"shared.h\"\n");
+  Project.write("shared.h", "#ifdef GPU\n#include <cuda_fp16.h>\n#endif\n");
+  EXPECT_EQ(files({}), Words{"a.cu"});
+}
+
 TEST_F(Units, DistantHeaderDoesNotReplaceTheSystems) {
   Project.write("app/a.cu", "#include \"math.h\"\n#include <stdio.h>\n#include \"cuda.h\"\n"
                             "#ifdef _WIN32\n#include <windows.h>\n#endif\n");
