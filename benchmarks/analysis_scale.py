@@ -33,10 +33,12 @@ def recursion(size: int) -> str:
     declarations = "".join(f"void step{i}(int *items, int n);\n" for i in range(size))
     definitions = "".join(
         f"void step{i}(int *items, int n) {{\nkernel<<<1, 32>>>(items, n);\n"
-        f"if (n) {{ step{(i + 1) % size}(items, n - 1); step{(i + 1) % size}(items, n / 2); }}\n}}\n"
+        f"if (n) {{ step{(i + 1) % size}(items, n - 1);\n"
+        f"step{(i + 1) % size}(items, n / 2); }}\n}}\n"
         for i in range(size)
     )
-    return f"{declarations}{definitions}int run(int depth) {{\n{START}step0(items, depth);\n{FAULT}}}\n"
+    start = f"int run(int depth) {{\n{START}step0(items, depth);\n{FAULT}}}\n"
+    return declarations + definitions + start
 
 
 SHAPES: list[tuple[Callable[[int], str], int]] = [

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Sourced by ./dev: installs missing Debian packages, and finds or installs the CUDA Toolkit.
 
 installed_something=
