@@ -1,5 +1,5 @@
 // Errors that only device code can see leave a file whole.
-// RUN: cutidy %s -- --extended-lambda
+// RUN: cutidy %s --checks=-cuda-host-callable-on-device -- --extended-lambda
 
 struct Cell {
   float weight;

@@ -19,9 +19,11 @@ Polynomial Polynomial::constant(int64_t N) {
 
 Polynomial Polynomial::operator+(const Polynomial &Other) const {
   Polynomial Sum = *this;
-  for (const auto &[Factors, Coefficient] : Other.Terms)
-    if ((Sum.Terms[Factors] += Coefficient) == 0)
+  for (const auto &[Factors, Coefficient] : Other.Terms) {
+    Sum.Terms[Factors] += Coefficient;
+    if (Sum.Terms[Factors] == 0)
       Sum.Terms.erase(Factors);
+  }
   return Sum;
 }
 
