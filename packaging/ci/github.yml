@@ -18,7 +18,7 @@ jobs:
           path: /tmp/cutidy-cache
           key: cutidy-${{ github.sha }}
           restore-keys: cutidy-
-      - run: cutidy --format=github --baseline=.cutidy-baseline.json
+      - run: cutidy --format=github --baseline=cutidy-baseline.json
       # A run with findings fails, and its cache is worth as much.
       - uses: actions/cache/save@v4
         if: always()

@@ -11,7 +11,7 @@ cutidy:
   script:
     - apt-get update && apt-get install -y curl git xz-utils
     - curl -fsSL "$CUTIDY_ARCHIVE" | tar -xJ --strip-components=1 -C /usr/local
-    - cutidy --format=gitlab -o code-quality.json --baseline=.cutidy-baseline.json
+    - cutidy --format=gitlab -o code-quality.json --baseline=cutidy-baseline.json
   artifacts:
     when: always
     reports:
