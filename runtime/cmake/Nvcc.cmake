@@ -5,6 +5,19 @@ include_guard()
 if(NOT CUTIDY_NVCC)
   find_program(CUTIDY_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
 endif()
+
+# The nvcc on the PATH may be a wrapper script or ccache, far from the toolkit; the real one says
+# where it is.
+if(CUTIDY_NVCC)
+  execute_process(COMMAND ${CUTIDY_NVCC} --dryrun -E -x cu /dev/null
+                  ERROR_VARIABLE cutidy_nvcc_steps OUTPUT_QUIET)
+  if(NOT cutidy_nvcc_steps MATCHES "#\\$ _HERE_=([^\n]+)")
+    message(FATAL_ERROR "${CUTIDY_NVCC} does not run:\n${cutidy_nvcc_steps}")
+  endif()
+  file(REAL_PATH "${CMAKE_MATCH_1}/.." cutidy_cuda_root)
+  set(CUTIDY_CUDA_ROOT ${cutidy_cuda_root} CACHE INTERNAL "The toolkit that CUTIDY_NVCC runs")
+endif()
+
 execute_process(COMMAND nvidia-smi -L RESULT_VARIABLE cutidy_no_gpu OUTPUT_QUIET ERROR_QUIET)
 if(cutidy_no_gpu EQUAL 0)
   set(cutidy_arch native)

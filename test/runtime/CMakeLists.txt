@@ -17,13 +17,11 @@ if(NOT CUTIDY_NVCC)
 endif()
 
 # Logic that needs no GPU, built by the host compiler.
-file(REAL_PATH ${CUTIDY_NVCC} toolkit)
-cmake_path(SET toolkit NORMALIZE ${toolkit}/../..)
-file(GLOB toolkit_targets ${toolkit}/targets/*)
+file(GLOB toolkit_targets ${CUTIDY_CUDA_ROOT}/targets/*)
 find_path(CUTIDY_CUDA_INCLUDE_DIR cuda_runtime_api.h
-          HINTS ${toolkit} ${toolkit_targets} PATH_SUFFIXES include REQUIRED)
+          HINTS ${CUTIDY_CUDA_ROOT} ${toolkit_targets} PATH_SUFFIXES include REQUIRED)
 find_library(CUTIDY_CUDART NAMES cudart_static cudart
-             HINTS ${toolkit} ${toolkit_targets} PATH_SUFFIXES lib64 lib REQUIRED)
+             HINTS ${CUTIDY_CUDA_ROOT} ${toolkit_targets} PATH_SUFFIXES lib64 lib REQUIRED)
 find_package(Threads REQUIRED)
 
 add_executable(runtime-host-test EXCLUDE_FROM_ALL support/harness.cpp host/main.cpp

@@ -1,10 +1,13 @@
 #include "tool/commands/Toolkit.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/StringSaver.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -56,13 +59,44 @@ std::optional<Toolkit> toolkitAt(StringRef Root) {
   return Found;
 }
 
-std::optional<Toolkit> toolkitOf(StringRef Nvcc) {
+static std::optional<Toolkit> toolkitAround(StringRef Nvcc) {
   // A link leads into the toolkit, unless it is ccache's or the toolkit is itself made of links.
   for (const std::string &Program : {realPath(Nvcc), Nvcc.str()})
     if (sys::path::filename(Program) == sys::path::filename(Nvcc) && sys::fs::exists(Program))
       if (auto Found = toolkitAt(sys::path::parent_path(sys::path::parent_path(Program))))
         return Found;
   return std::nullopt;
+}
+
+/// The toolkit whose nvcc a wrapper script names by its full path.
+static std::optional<Toolkit> toolkitBehindScript(StringRef Script) {
+  constexpr uint64_t MaxScriptBytes = 64 << 10;
+  sys::fs::file_status Status;
+  if (sys::fs::status(Script, Status) || !sys::fs::is_regular_file(Status) ||
+      Status.getSize() > MaxScriptBytes)
+    return std::nullopt;
+  auto Text = MemoryBuffer::getFile(Script);
+  if (!Text || !(*Text)->getBuffer().starts_with("#!"))
+    return std::nullopt;
+  for (line_iterator Line(**Text); !Line.is_at_eof(); ++Line) {
+    if (Line->ltrim().starts_with("#"))
+      continue;
+    BumpPtrAllocator Arena;
+    StringSaver Saver(Arena);
+    SmallVector<const char *> Words;
+    cl::TokenizeGNUCommandLine(*Line, Saver, Words);
+    for (StringRef Word : Words)
+      if (sys::path::is_absolute(Word) && sys::path::filename(Word) == "nvcc")
+        if (auto Found = toolkitAround(Word))
+          return Found;
+  }
+  return std::nullopt;
+}
+
+std::optional<Toolkit> toolkitOf(StringRef Nvcc) {
+  // A script in /usr/bin may run another toolkit than the one whose headers are in /usr/include.
+  std::optional<Toolkit> Wrapped = toolkitBehindScript(Nvcc);
+  return Wrapped ? Wrapped : toolkitAround(Nvcc);
 }
 
 Expected<Toolkit> findToolkit() {

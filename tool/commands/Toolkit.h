@@ -22,7 +22,7 @@ struct Toolkit {
 /// The toolkit installed in a folder, in NVIDIA's, conda's or a distribution's layout.
 std::optional<Toolkit> toolkitAt(llvm::StringRef Root);
 
-/// The toolkit that an nvcc, named by its path, belongs to.
+/// The toolkit that an nvcc, named by its path, belongs to. It may be a link or a wrapper script.
 std::optional<Toolkit> toolkitOf(llvm::StringRef Nvcc);
 
 /// The machine's toolkit: CUDA_HOME or CUDA_PATH, else nvcc on PATH, else the usual folders.
