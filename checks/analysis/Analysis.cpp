@@ -18,6 +18,9 @@ public:
                return Known.summaryOf(Callee);
              });
     });
+    for (const Survey::Function *F : Unit.topDown())
+      if (!UsesCuda.contains(F) && takesAndGivesNumbers(F->Definition))
+        Known.Calculations.insert(F->Definition);
   }
 
   void run(ArrayRef<FactListener *> Listeners) {
@@ -60,6 +63,16 @@ public:
   }
 
 private:
+  bool takesAndGivesNumbers(const FunctionDecl *F) const {
+    auto IsNumbers = [&](QualType Type) {
+      return !Type->isVoidType() && Type.isTriviallyCopyableType(Values.AST) &&
+             none_of(Values.leavesOf(Type),
+                     [](const Store::Leaf &Part) { return isAddressType(Part.Type); });
+    };
+    return !F->isCXXInstanceMember() && IsNumbers(F->getReturnType()) &&
+           all_of(F->parameters(), [&](const ParmVarDecl *P) { return IsNumbers(P->getType()); });
+  }
+
   /// A class must be wholly in sight, or a method elsewhere could store anything in its member.
   static bool ownsItsMembers(const RecordDecl *Record) {
     const auto *Class = dyn_cast<CXXRecordDecl>(Record);

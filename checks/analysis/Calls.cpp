@@ -90,6 +90,7 @@ std::optional<Invocation> Interpreter::evaluateCall(State &S, const CallExpr &E)
     launchKernel(*this, S, C);
   else
     perform(S, C);
+  dropOperandsOf(S, &E);
   if (C.Then && C.Then->GivesResult)
     S.Operands.push_back({&E, Top->Depth, C.Result});
   else

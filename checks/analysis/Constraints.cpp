@@ -52,6 +52,8 @@ Interval Store::rangeOfAtom(const State &S, const Atom &A) {
 }
 
 Interval Store::range(const State &S, const Term *T) {
+  if (const Atom *Single = T->asAtom())
+    return rangeOfAtom(S, *Single);
   Interval Sum = Interval::only(T->Constant);
   for (const Term::Part &P : T->Parts)
     Sum = Sum + Interval::only(P.Coefficient) * rangeOfAtom(S, *P.Of);

@@ -163,26 +163,29 @@ void Interpreter::runElement(const CFGElement &Element, States &Paths) {
       return evaluateCall(S, *Called);
     if (const auto *Construction = dyn_cast<CXXConstructExpr>(Node))
       return evaluateConstruction(S, *Construction);
-    if (isa<CXXThrowExpr>(Node))
+    if (isa<CXXThrowExpr>(Node)) {
       checkLossesAtExit(S, Node);
-    else if (E)
-      bind(S, E, evaluate(S, E));
-    else if (const auto *Return = dyn_cast<ReturnStmt>(Node))
+    } else if (E) {
+      Value Result = evaluate(S, E);
+      dropOperandsOf(S, E);
+      bind(S, E, Result);
+    } else if (const auto *Return = dyn_cast<ReturnStmt>(Node)) {
       returnFrom(S, *Return);
-    else if (const auto *Declaration = dyn_cast<DeclStmt>(Node))
+    } else if (const auto *Declaration = dyn_cast<DeclStmt>(Node)) {
       for (const Decl *D : Declaration->decls())
         if (const auto *Var = dyn_cast<VarDecl>(D))
           declare(S, *Var);
+    }
     return std::nullopt;
   });
   if (isa<CXXThrowExpr>(Node))
     Paths.clear();
-  for (State &S : Paths) {
-    if (Top->Plan->endsStatement(Node))
+  if (Top->Plan->endsStatement(Node))
+    for (State &S : Paths)
       dropOperands(S);
-    else if (isa<CallExpr>(Node) && Top->Plan->deciderOf(E))
+  else if (isa<CallExpr>(Node) && Top->Plan->deciderOf(E))
+    for (State &S : Paths)
       bind(S, E, valueOf(S, E));
-  }
 }
 
 void Interpreter::runBlock(const CFGBlock &Block, States Paths, Region &R) {
@@ -210,8 +213,9 @@ void Interpreter::runBlock(const CFGBlock &Block, States Paths, Region &R) {
   const auto *Condition = dyn_cast_or_null<Expr>(Block.getTerminatorCondition());
   if (Condition && Block.succ_size() == 2)
     return branch(Block, Condition, std::move(Paths), R);
-  for (const CFGBlock *Next : Block.succs())
+  for (const CFGBlock *Next : llvm::drop_end(Block.succs()))
     flow(Block, Next, Paths, R);
+  flow(Block, *Block.succ_rbegin(), std::move(Paths), R);
 }
 
 /// Records what kind of test a path has guessed the outcome of.
@@ -228,24 +232,30 @@ void Interpreter::branch(const CFGBlock &Block, const Expr *Condition, States Pa
   const bool EndsStatement = Top->Plan->endsStatement(Block.getTerminatorStmt());
   States Taken[2];
   Values.advance();
+  auto Take = [&](int Side, State &S) {
+    if (!EndsStatement)
+      bind(S, unwrap(Condition), Values.number(Side));
+    Taken[Side].push_back(std::move(S));
+  };
   for (State &S : Paths) {
     const Term *Truth = Values.truthOf(valueOf(S, Condition));
+    if (EndsStatement)
+      dropOperands(S);
+    if (!Targets[0] || !Targets[1] || Truth->isConstant()) {
+      Take(Targets[0] && Targets[1] ? Truth->Constant != 0 : !Targets[0], S);
+      continue;
+    }
     State Sides[] = {S, std::move(S)};
     bool Possible[2];
     for (int Side : {0, 1})
-      Possible[Side] = Targets[Side] &&
-                       (!Targets[!Side] || Values.assume(Sides[Side], Truth, Interval::only(Side)));
+      Possible[Side] = Values.assume(Sides[Side], Truth, Interval::only(Side));
+    // That a CUDA call succeeds is taken for granted.
+    const bool IsGuess = Possible[0] && Possible[1] && Sides[0].Failed == Sides[1].Failed;
     for (int Side : {0, 1}) {
-      if (!Possible[Side])
-        continue;
-      // That a CUDA call succeeds is taken for granted.
-      if (Possible[!Side] && Sides[0].Failed == Sides[1].Failed)
+      if (IsGuess)
         noteGuess(Values, Sides[Side], Truth, Side);
-      if (EndsStatement)
-        dropOperands(Sides[Side]);
-      else
-        bind(Sides[Side], unwrap(Condition), Values.number(Side));
-      Taken[Side].push_back(std::move(Sides[Side]));
+      if (Possible[Side])
+        Take(Side, Sides[Side]);
     }
   }
   for (int Side : {1, 0})

@@ -33,6 +33,25 @@ void Interpreter::dropOperands(State &S) const {
   erase_if(S.Operands, [&](const Operand &O) { return O.Depth >= Top->Depth; });
 }
 
+/// Spent operands would be copied at every branch, and compared at every join.
+void Interpreter::dropOperandsOf(State &S, const Expr *Evaluated) const {
+  const auto *Member = dyn_cast<MemberExpr>(Evaluated);
+  const bool IsCall = isa<CallExpr>(Evaluated);
+  if (!IsCall && !isa<CastExpr, UnaryOperator, BinaryOperator, ArraySubscriptExpr>(Evaluated) &&
+      !(Member && isa<FieldDecl>(Member->getMemberDecl())))
+    return;
+  SmallVector<const Stmt *, 16> Spent;
+  for (const Stmt *Child : Evaluated->children())
+    Spent.push_back(isa<ParenExpr>(Child) ? cast<Expr>(Child)->IgnoreParens() : Child);
+  // The caller still holds an allocation that it passes, so the callee cannot be said to lose it.
+  auto IsSpent = [&](const Operand &O) {
+    return O.Depth == Top->Depth && is_contained(Spent, O.Of) &&
+           !(IsCall && O.Is.isPointer() && O.Is.Target->Status);
+  };
+  while (!S.Operands.empty() && IsSpent(S.Operands.back()))
+    S.Operands.pop_back();
+}
+
 Value Interpreter::valueOf(State &S, const Expr *E) {
   E = unwrap(E);
   for (const Operand &O : llvm::reverse(S.Operands))

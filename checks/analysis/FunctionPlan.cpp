@@ -125,6 +125,8 @@ void FunctionPlan::findLoops() {
 }
 
 bool FunctionPlan::isInside(const CFGBlock *Block, const Loop *L) const {
+  if (!L)
+    return true;
   const Loop *Around = loopOf(Block);
   while (Around && Around != L)
     Around = Around->Outer;

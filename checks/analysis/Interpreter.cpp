@@ -1,4 +1,5 @@
 #include "checks/analysis/Interpreter.h"
+#include "checks/analysis/Knowledge.h"
 #include "checks/analysis/Merge.h"
 #include "clang/AST/ASTLambda.h"
 
@@ -11,6 +12,9 @@ static constexpr unsigned MaxCallDepth = 16;
 // share shrinks once the unit has used up its allowance, so that no file costs unbounded time.
 static constexpr size_t StepsPerElement = 32, FullShare = 100'000, SmallShare = 1'000,
                         UnitAllowance = 200'000;
+// A calculation that takes this many steps on one path, such as a long table of tuning choices, is
+// not entered again: it would use up the budget of every function that calls it.
+static constexpr size_t CostlyCalculationSteps = 2'000;
 
 FunctionPlan *Interpreter::planOf(const FunctionDecl *Definition) {
   auto [Entry, IsNew] = Plans.try_emplace(Definition);
@@ -29,7 +33,7 @@ const FunctionDecl *Interpreter::definitionToEnter(const FunctionDecl *Callee) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
   if (!Callee->getBody(Definition) || Definition->isInvalidDecl() || Definition->isTemplated() ||
       isDeviceOnly(Definition) || (Method && Method->isLambdaStaticInvoker()) ||
-      Top->Depth >= MaxCallDepth)
+      Top->Depth >= MaxCallDepth || CostlyCalculations.contains(Definition))
     return nullptr;
   if (Steps > Top->StepLimit) {
     OverBudget = true;
@@ -152,10 +156,13 @@ void Interpreter::enter(States &Paths, ArrayRef<Invocation> Calls) {
   for (auto [S, Passed] : zip(Paths, Calls))
     bindParameters(S, Passed);
 
+  const size_t CostlyFrom = Steps + CostlyCalculationSteps * Calls.size();
   Region Body;
   const CFGBlock &Entry = Callee.Plan->graph().getEntry();
   Body.Pending[0] = {&Entry, std::move(Paths)};
   runRegion(Body);
+  if (Steps > CostlyFrom && Known.Calculations.contains(Callee.Function))
+    CostlyCalculations.insert(Callee.Function);
   Paths = std::move(Body.Again);
   for (State &S : Paths) {
     dropOperands(S);

@@ -159,6 +159,7 @@ private:
   // Expressions.cpp
   void bind(State &S, const clang::Expr *E, const Value &V);
   void dropOperands(State &S) const;
+  void dropOperandsOf(State &S, const clang::Expr *Evaluated) const;
   Value evaluate(State &S, const clang::Expr *E);
   Value constantOf(const clang::Expr *E);
   Value evaluateCast(State &S, const clang::CastExpr &E);
@@ -186,6 +187,7 @@ private:
 
   llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<FunctionPlan>> Plans;
   llvm::DenseMap<const clang::VarDecl *, const Object *> Globals;
+  llvm::DenseSet<const clang::FunctionDecl *> CostlyCalculations;
   Frame *Top = nullptr;
   llvm::ArrayRef<FactListener *> Listeners;
   std::vector<PostedFact> Posted;

@@ -23,6 +23,8 @@ public:
   /// memory at all, it may be that.
   Space deviceSideOfCopy() const { return UsesManaged ? Space::DeviceAccessible : Space::Device; }
   bool UsesManaged = false;
+  /// The definitions that make numbers from numbers, and lead to no CUDA work.
+  llvm::DenseSet<const clang::FunctionDecl *> Calculations;
 
   // Members and globals that only ever hold one kind of memory.
   struct Belief {

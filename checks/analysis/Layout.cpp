@@ -25,6 +25,8 @@ static bool hasLayout(const RecordDecl *Record) {
 }
 
 int64_t Store::sizeOf(QualType Type) const {
+  if (int64_t Known = Sizes.lookup(Type.getTypePtrOrNull()))
+    return Known;
   if (Type.isNull() || Type->isDependentType() || Type->containsErrors() ||
       Type->isIncompleteType() || Type->isFunctionType() || Type->isPlaceholderType() ||
       Type->isUndeducedType() || !Type->isConstantSizeType())
@@ -32,7 +34,7 @@ int64_t Store::sizeOf(QualType Type) const {
   if (const RecordDecl *Record = AST.getBaseElementType(Type)->getAsRecordDecl())
     if (!hasLayout(Record))
       return 0;
-  return AST.getTypeSizeInChars(Type).getQuantity();
+  return Sizes[Type.getTypePtr()] = AST.getTypeSizeInChars(Type).getQuantity();
 }
 
 int64_t Store::offsetOf(const FieldDecl *Field) const {

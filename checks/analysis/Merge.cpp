@@ -1,8 +1,9 @@
 #include "checks/analysis/Merge.h"
+#include "checks/analysis/Difference.h"
 
 namespace cutidy {
 
-static constexpr size_t MaxPaths = 4, MaxComparedObjects = 64;
+static constexpr size_t MaxPaths = 4;
 
 const Guess *commonGuesses(const Guess *A, const Guess *B) {
   while (A != B) {
@@ -23,151 +24,12 @@ void addGuess(Store &Values, State &S, Guess::Kind Is, int64_t Tested, unsigned 
       Guess{Is, depthOf(S.Guesses) + 1, S.Epoch, Tested, S.Guesses, Values.now(), Side});
 }
 
-/// Visits the keys whose values differ, until told to stop. Shared subtrees are skipped, so the
-/// cost follows the size of the difference.
-template <typename Map, typename Visitor>
-static void forEachDifference(const Map &A, const Map &B, Visitor Visit) {
-  using Tree = typename Map::TreeTy;
-  struct Item {
-    const Tree *Node;
-    bool Whole;
-  };
-  llvm::SmallVector<Item, 32> Left, Right;
-  auto Push = [](auto &Stack, const Tree *Node) {
-    if (Node)
-      Stack.push_back({Node, true});
-  };
-  auto Open = [&](auto &Stack) {
-    const Tree *Node = Stack.pop_back_val().Node;
-    Push(Stack, Node->getRight());
-    Stack.push_back({Node, false});
-    Push(Stack, Node->getLeft());
-  };
-  auto Height = [](auto &Stack) {
-    return !Stack.empty() && Stack.back().Whole ? Stack.back().Node->getHeight() : 0;
-  };
-  Push(Left, A.getRootWithoutRetain());
-  Push(Right, B.getRootWithoutRetain());
-  while (!Left.empty() || !Right.empty()) {
-    if (Height(Left) && Height(Right) && Left.back().Node == Right.back().Node) {
-      Left.pop_back();
-      Right.pop_back();
-    } else if (Height(Left) || Height(Right)) {
-      Open(Height(Left) >= Height(Right) ? Left : Right);
-    } else {
-      const auto *X = Left.empty() ? nullptr : &Left.back().Node->getValue();
-      const auto *Y = Right.empty() ? nullptr : &Right.back().Node->getValue();
-      if (X && Y && X->first != Y->first)
-        (std::less<>()(X->first, Y->first) ? Y : X) = nullptr;
-      if (X)
-        Left.pop_back();
-      if (Y)
-        Right.pop_back();
-      if (!(X && Y && X->second == Y->second) &&
-          !Visit((X ? X : Y)->first, X ? X->second : nullptr, Y ? Y->second : nullptr))
-        return;
-    }
-  }
-}
-
 namespace {
-
-enum class Difference { None, Numbers, Pointers };
-
-Difference differenceOf(const Value &A, const Value &B) {
-  auto IsKnownPointer = [](const Value &V) {
-    return V.isPointer() ? !V.Target->Symbolic : V.Is == Value::Function;
-  };
-  if (A.sameAs(B))
-    return Difference::None;
-  return IsKnownPointer(A) || IsKnownPointer(B) ? Difference::Pointers : Difference::Numbers;
-}
 
 Value addressOf(const Object *Target, const Cell &C) {
   Value Address = Value::pointer(Target, C.Offset);
   Address.Place = C.Place;
   return Address;
-}
-
-/// Visits each operand that both paths have. They begin with the same expressions, those that were
-/// evaluated before they parted.
-template <typename Visitor>
-void forEachSharedOperand(const State &A, const State &B, Visitor Visit) {
-  llvm::ArrayRef<Operand> Left = A.Operands, Right = B.Operands;
-  auto IsSame = [](const Operand &X, const Operand &Y) {
-    return X.Of == Y.Of && X.Depth == Y.Depth;
-  };
-  while (!Left.empty() && !Right.empty() && IsSame(Left.front(), Right.front()))
-    Visit(Left.consume_front(), Right.consume_front().Is);
-  for (const Operand &Mine : Left)
-    for (const Operand &Theirs : llvm::reverse(Right))
-      if (IsSame(Mine, Theirs)) {
-        Visit(Mine, Theirs.Is);
-        break;
-      }
-}
-
-/// Finds an object's cells by their offsets.
-class CellIndex {
-public:
-  explicit CellIndex(llvm::ArrayRef<Cell> Cells) {
-    for (const Cell &C : Cells)
-      ByPlace[{C.Offset, C.Is == Cell::Holds}] = &C;
-  }
-
-  /// A cell of the same kind and extent, or null.
-  const Cell *twinOf(const Cell &C) const {
-    const Cell *Twin = ByPlace.lookup({C.Offset, C.Is == Cell::Holds});
-    return Twin && Twin->Is == C.Is && Twin->Size == C.Size &&
-                   (C.Is != Cell::Overwritten || Twin->Stamp == C.Stamp)
-               ? Twin
-               : nullptr;
-  }
-
-private:
-  llvm::SmallDenseMap<std::pair<const Term *, unsigned>, const Cell *, 8> ByPlace;
-};
-
-/// How much of what one side knows about an object the other does not.
-Difference differenceOf(const Contents &Mine, const Contents &Theirs) {
-  Difference Worst = Difference::None;
-  if (Mine.Cells.data() == Theirs.Cells.data())
-    return Worst;
-  CellIndex Others(Theirs.Cells);
-  for (const Cell &C : Mine.Cells)
-    if (C.Is == Cell::Holds) {
-      const Cell *Twin = Others.twinOf(C);
-      Worst = std::max(Worst, differenceOf(C.Held, Twin ? Twin->Held : Value()));
-    }
-  return Worst;
-}
-
-/// A variable that only one side has was declared inside that side.
-bool isOutOfScope(const Object *Target, const Contents *InA, const Contents *InB) {
-  return Target->MadeBy == Allocator::Variable && !(InA && InB);
-}
-
-bool differNoMoreThan(Store &Values, const State &A, const State &B, Difference Allowed) {
-  Difference Worst = A.UnreadLaunch == B.UnreadLaunch ? Difference::None : Difference::Numbers;
-  forEachSharedOperand(A, B, [&](const Operand &Mine, const Value &Theirs) {
-    Worst = std::max(Worst, differenceOf(Mine.Is, Theirs));
-  });
-  if (Worst > Allowed)
-    return false;
-  size_t Compared = 0;
-  forEachDifference(A.Objects, B.Objects, [&](unsigned Id, auto *InA, auto *InB) {
-    const Object *Target = Values.objectById(Id);
-    if (++Compared > MaxComparedObjects) {
-      Worst = Difference::Pointers;
-    } else if (!isOutOfScope(Target, InA, InB)) {
-      Contents X = Values.contents(A, Target), Y = Values.contents(B, Target);
-      if (X.Where != Y.Where || !X.Freed != !Y.Freed)
-        Worst = std::max(Worst, Target->Symbolic ? Difference::Numbers : Difference::Pointers);
-      Worst = std::max({Worst, differenceOf(X, Y), differenceOf(Y, X)});
-    }
-    return Worst <= Allowed;
-  });
-  return Worst <= Allowed;
 }
 
 /// Builds, in `Result`, a state that covers both A and B. When widening, B is the earlier one.

@@ -142,6 +142,7 @@ private:
   /// For each allocation, the objects that have held a pointer to it on any path.
   llvm::DenseMap<const Object *, llvm::SmallSetVector<const Object *, 2>> Holders;
   std::map<const clang::Type *, std::vector<Leaf>> Leaves;
+  mutable llvm::DenseMap<const clang::Type *, int64_t> Sizes;
 };
 
 /// Pointers, references and function pointers.

@@ -1,6 +1,6 @@
 #include "checks/analysis/Term.h"
 #include "llvm/Support/MathExtras.h"
-#include <cmath>
+#include "llvm/Support/xxhash.h"
 #include <numeric>
 
 using namespace llvm;
@@ -10,38 +10,46 @@ namespace cutidy {
 // Past these sizes a term says little, and would make every question about it slow.
 static constexpr unsigned MaxParts = 8, MaxDepth = 5;
 
-static long double widen(int64_t N) {
-  return N == INT64_MIN ? -HUGE_VALL : N == INT64_MAX ? HUGE_VALL : static_cast<long double>(N);
+static bool isInfinite(int64_t N) { return N == INT64_MIN || N == INT64_MAX; }
+static int64_t infinity(bool Negative) { return Negative ? INT64_MIN : INT64_MAX; }
+
+/// `Undecided` is the sum of the two infinities.
+static int64_t sumOf(int64_t A, int64_t B, int64_t Undecided) {
+  if (isInfinite(A) || isInfinite(B))
+    return !isInfinite(B) ? A : !isInfinite(A) || A == B ? B : Undecided;
+  int64_t Sum = 0;
+  return AddOverflow(A, B, Sum) ? infinity(A < 0) : Sum;
 }
 
-static int64_t narrow(long double N) {
-  constexpr auto Limit = static_cast<long double>(INT64_MAX);
-  return N <= -Limit ? INT64_MIN : N >= Limit ? INT64_MAX : static_cast<int64_t>(N);
+static int64_t productOf(int64_t A, int64_t B) {
+  int64_t Product = 0;
+  if (A != 0 && B != 0 && (isInfinite(A) || isInfinite(B) || MulOverflow(A, B, Product)))
+    return infinity((A < 0) != (B < 0));
+  return Product;
+}
+
+static int64_t quotientOf(int64_t A, int64_t B) {
+  return isInfinite(B) ? 0 : isInfinite(A) ? infinity((A < 0) != (B < 0)) : A / B;
 }
 
 template <typename Operation> static Interval overCorners(Interval A, Interval B, Operation Apply) {
   Interval Result{INT64_MAX, INT64_MIN};
   for (int64_t X : {A.Min, A.Max})
-    for (int64_t Y : {B.Min, B.Max}) {
-      long double Corner = Apply(widen(X), widen(Y));
-      Result = Result.hull(Interval::only(std::isnan(Corner) ? 0 : narrow(Corner)));
-    }
+    for (int64_t Y : {B.Min, B.Max})
+      Result = Result.hull(Interval::only(Apply(X, Y)));
   return Result;
 }
 
 Interval Interval::operator+(Interval Other) const {
-  long double Low = widen(Min) + widen(Other.Min), High = widen(Max) + widen(Other.Max);
-  return {std::isnan(Low) ? INT64_MIN : narrow(Low), std::isnan(High) ? INT64_MAX : narrow(High)};
+  return {sumOf(Min, Other.Min, INT64_MIN), sumOf(Max, Other.Max, INT64_MAX)};
 }
 
-Interval Interval::operator*(Interval Other) const {
-  return overCorners(*this, Other, std::multiplies<>());
-}
+Interval Interval::operator*(Interval Other) const { return overCorners(*this, Other, productOf); }
 
 Interval Interval::operator/(Interval Other) const {
   if (Other.Min == 0 && Other.Max > 0)
     Other.Min = 1;
-  return Other.contains(0) ? Interval() : overCorners(*this, Other, std::divides<>());
+  return Other.contains(0) || Other.empty() ? Interval() : overCorners(*this, Other, quotientOf);
 }
 
 bool Term::anySymbol(function_ref<bool(const Atom &)> Test) const {
@@ -52,72 +60,61 @@ bool Term::anySymbol(function_ref<bool(const Atom &)> Test) const {
   });
 }
 
-void Term::Profile(FoldingSetNodeID &ID) const {
-  ID.AddInteger(Constant);
-  for (const Part &P : Parts) {
-    ID.AddInteger(P.Coefficient);
-    ID.AddInteger(P.Of->Id);
-  }
-}
-
 static uint64_t keyOf(const Term *T) { return reinterpret_cast<uintptr_t>(T); }
+
+template <typename T, typename Maker>
+T *TermPool::findOrMake(Table<T> &Known, ArrayRef<uint64_t> Words, Maker Make) {
+  StringRef Bytes(reinterpret_cast<const char *>(Words.data()), Words.size() * sizeof(uint64_t));
+  const uint32_t Hash = xxh3_64bits(Bytes);
+  auto [Entry, IsNew] = Known.try_emplace(CachedHashStringRef(Bytes, Hash));
+  if (IsNew) {
+    Entry->first = CachedHashStringRef(Bytes.copy(Arena), Hash);
+    Entry->second = Make();
+  }
+  return Entry->second;
+}
 
 const Term *TermPool::intern(int64_t Constant, ArrayRef<Term::Part> Parts) {
   if (Constant == 0 && Parts.size() == 1 && Parts[0].Coefficient == 1)
     return Parts[0].Of->Alone;
-  Term Wanted;
-  Wanted.Constant = Constant;
-  Wanted.Parts = Parts;
-  FoldingSetNodeID ID;
-  Wanted.Profile(ID);
-  void *Position = nullptr;
-  if (Term *Known = Terms.FindNodeOrInsertPos(ID, Position))
-    return Known;
-  auto *Made = new (Arena) Term(Wanted);
-  Made->Parts = Parts.copy(Arena);
-  Terms.InsertNode(Made, Position);
-  return Made;
+  auto Make = [&] { return new (Arena) Term{Constant, Parts.copy(Arena)}; };
+  if (const uint64_t Index = Constant; Parts.empty() && Index < SmallConstants.size())
+    return SmallConstants[Index] ? SmallConstants[Index] : SmallConstants[Index] = Make();
+  SmallVector<uint64_t, 1 + 2 * MaxParts> Words{static_cast<uint64_t>(Constant)};
+  for (const Term::Part &P : Parts)
+    Words.append({static_cast<uint64_t>(P.Coefficient), P.Of->Id});
+  return findOrMake(Terms, Words, Make);
 }
 
 Atom *TermPool::atom(Atom::Kind Op, ArrayRef<uint64_t> Key, ArrayRef<const Term *> Operands,
                      Interval Bounds) {
-  FoldingSetNodeID ID;
-  ID.AddInteger(Op);
-  ID.AddInteger(Bounds.Min);
-  ID.AddInteger(Bounds.Max);
-  for (uint64_t Word : Key)
-    ID.AddInteger(Word);
-  unsigned Depth = 0;
-  for (const Term *Operand : Operands) {
-    ID.AddInteger(keyOf(Operand));
-    for (const Term::Part &P : Operand->Parts)
-      Depth = std::max(Depth, P.Of->Depth + 1);
-  }
-  void *Position = nullptr;
-  if (Atom *Known = Atoms.FindNodeOrInsertPos(ID, Position))
-    return Known;
-
-  auto *Made = new (Arena) Atom;
-  if (Depth <= MaxDepth) {
-    Made->Op = Op;
-    Made->Operands = Operands.copy(Arena);
-    Made->Depth = Depth;
-  } else {
-    Made->IsMerged = true;
-  }
-  Made->Id = Atoms.size();
-  Made->Bounds = Bounds;
-  Made->Key = ID.Intern(Arena);
-  Atoms.InsertNode(Made, Position);
-  auto *Alone = new (Arena) Term;
-  Alone->Parts = *new (Arena) Term::Part{1, Made};
-  Made->Alone = Alone;
-  return Made;
+  SmallVector<uint64_t, 16> Words{Op, static_cast<uint64_t>(Bounds.Min),
+                                  static_cast<uint64_t>(Bounds.Max)};
+  append_range(Words, Key);
+  append_range(Words, map_range(Operands, keyOf));
+  return findOrMake(Atoms, Words, [&] {
+    unsigned Depth = 0;
+    for (const Term *Operand : Operands)
+      for (const Term::Part &P : Operand->Parts)
+        Depth = std::max(Depth, P.Of->Depth + 1);
+    auto *Made = new (Arena) Atom;
+    if (Depth <= MaxDepth) {
+      Made->Op = Op;
+      Made->Operands = Operands.copy(Arena);
+      Made->Depth = Depth;
+    } else {
+      Made->IsMerged = true;
+    }
+    Made->Id = Atoms.size() - 1;
+    Made->Bounds = Bounds;
+    Made->Alone = new (Arena) Term{0, *new (Arena) Term::Part{1, Made}};
+    return Made;
+  });
 }
 
 const Term *TermPool::constant(int64_t N) {
   // The two limits stand for infinity in intervals.
-  if (N == INT64_MAX || N == INT64_MIN)
+  if (isInfinite(N))
     return opaque(N, {}, N > 0 ? Interval::atLeast(N - 1) : Interval::atMost(N + 1));
   return intern(N, {});
 }
@@ -134,25 +131,27 @@ const Term *TermPool::operation(Atom::Kind Op, ArrayRef<const Term *> Operands, 
   return atom(Op, {}, Operands, Bounds)->Alone;
 }
 
-const Term *TermPool::add(const Term *A, const Term *B) {
-  if (B->isConstant() && B->Constant == 0)
+const Term *TermPool::addMultiple(const Term *A, const Term *B, int64_t Factor) {
+  if (Factor == 0 || (B->isConstant() && B->Constant == 0))
     return A;
-  int64_t Constant = 0;
-  bool Overflows = AddOverflow(A->Constant, B->Constant, Constant);
+  bool Overflows = false;
+  auto AddTo = [&](int64_t &Sum, int64_t N) {
+    Overflows |= MulOverflow(N, Factor, N) || N == INT64_MIN || AddOverflow(Sum, N, Sum);
+  };
+  int64_t Constant = A->Constant;
+  AddTo(Constant, B->Constant);
   SmallVector<Term::Part, MaxParts> Parts(A->Parts);
   for (const Term::Part &Added : B->Parts) {
     auto *At = partition_point(Parts, [&](const Term::Part &P) { return P.Of->Id < Added.Of->Id; });
     if (At == Parts.end() || At->Of != Added.Of)
-      Parts.insert(At, Added);
-    else if (AddOverflow(At->Coefficient, Added.Coefficient, At->Coefficient))
-      Overflows = true;
-    else if (At->Coefficient == 0)
+      At = Parts.insert(At, {0, Added.Of});
+    AddTo(At->Coefficient, Added.Coefficient);
+    if (At->Coefficient == 0)
       Parts.erase(At);
   }
-  return Overflows || Parts.size() > MaxParts ? opaque('+', {A, B}, {}) : intern(Constant, Parts);
+  return Overflows || Parts.size() > MaxParts ? opaque('+', {A, scale(B, Factor)}, {})
+                                              : intern(Constant, Parts);
 }
-
-const Term *TermPool::subtract(const Term *A, const Term *B) { return add(A, scale(B, -1)); }
 
 const Term *TermPool::scale(const Term *A, int64_t Factor) {
   if (Factor == 0 || Factor == 1)
@@ -180,14 +179,16 @@ const Term *TermPool::product(const Atom *A, const Atom *B) {
 }
 
 const Term *TermPool::multiply(const Term *A, const Term *B) {
+  if (B->isConstant())
+    return scale(A, B->Constant);
   if (A->Parts.size() * B->Parts.size() > MaxParts)
     return opaque('*', {A, B}, {});
   const Term *Sum = scale(B, A->Constant);
   for (const Term::Part &X : A->Parts) {
     const Term *Row = scale(X.Of->Alone, B->Constant);
     for (const Term::Part &Y : B->Parts)
-      Row = add(Row, scale(product(X.Of, Y.Of), Y.Coefficient));
-    Sum = add(Sum, scale(Row, X.Coefficient));
+      Row = addMultiple(Row, product(X.Of, Y.Of), Y.Coefficient);
+    Sum = addMultiple(Sum, Row, X.Coefficient);
   }
   return Sum;
 }

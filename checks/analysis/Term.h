@@ -3,8 +3,10 @@
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/FoldingSet.h"
+#include "llvm/ADT/CachedHashString.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Allocator.h"
+#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -38,7 +40,7 @@ struct PastCall;
 struct Term;
 
 /// An unknown, or an operation that a polynomial cannot express.
-struct Atom : llvm::FoldingSetNode {
+struct Atom {
   enum Kind {
     Symbol,
     Product,
@@ -62,13 +64,10 @@ struct Atom : llvm::FoldingSetNode {
   bool IsStatus = false;
   /// Stands for values that were merged, so its real values may be fewer than its bounds allow.
   bool IsMerged = false;
-
-  llvm::FoldingSetNodeIDRef Key;
-  void Profile(llvm::FoldingSetNodeID &ID) const { ID = Key; } // NOLINT(*-naming): LLVM's name.
 };
 
 /// Terms are interned: equal polynomials are the same pointer.
-struct Term : llvm::FoldingSetNode {
+struct Term {
   struct Part {
     int64_t Coefficient;
     const Atom *Of;
@@ -83,8 +82,6 @@ struct Term : llvm::FoldingSetNode {
   }
   /// Whether any symbol within it, at any depth, satisfies the test.
   bool anySymbol(llvm::function_ref<bool(const Atom &)> Test) const;
-
-  void Profile(llvm::FoldingSetNodeID &ID) const; // NOLINT(*-naming): LLVM's name.
 };
 
 /// Makes terms. Arithmetic is on mathematical integers; what outgrows int64_t becomes opaque.
@@ -94,8 +91,8 @@ public:
   /// The same key gives the same symbol.
   Atom *symbol(llvm::ArrayRef<uint64_t> Key, Interval Bounds);
 
-  const Term *add(const Term *A, const Term *B);
-  const Term *subtract(const Term *A, const Term *B);
+  const Term *add(const Term *A, const Term *B) { return addMultiple(A, B, 1); }
+  const Term *subtract(const Term *A, const Term *B) { return addMultiple(A, B, -1); }
   const Term *scale(const Term *A, int64_t Factor);
   const Term *multiply(const Term *A, const Term *B);
   const Term *divide(const Term *A, const Term *B);
@@ -120,6 +117,13 @@ public:
   Normalized normalize(const Term *A);
 
 private:
+  /// Things by the words that spell them. A bucket holds the hash, so that a search reads no other
+  /// thing than the one it finds.
+  template <typename T> using Table = llvm::DenseMap<llvm::CachedHashStringRef, T *>;
+  template <typename T, typename Maker>
+  T *findOrMake(Table<T> &Known, llvm::ArrayRef<uint64_t> Words, Maker Make);
+
+  const Term *addMultiple(const Term *A, const Term *B, int64_t Factor);
   const Term *intern(int64_t Constant, llvm::ArrayRef<Term::Part> Parts);
   Atom *atom(Atom::Kind Op, llvm::ArrayRef<uint64_t> Key, llvm::ArrayRef<const Term *> Operands,
              Interval Bounds);
@@ -127,8 +131,9 @@ private:
   const Term *product(const Atom *A, const Atom *B);
 
   llvm::BumpPtrAllocator Arena;
-  llvm::FoldingSet<Term> Terms;
-  llvm::FoldingSet<Atom> Atoms;
+  Table<Term> Terms;
+  Table<Atom> Atoms;
+  std::array<const Term *, 256> SmallConstants{};
 };
 
 } // namespace cutidy
