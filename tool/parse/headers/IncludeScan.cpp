@@ -4,6 +4,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -27,9 +28,15 @@ public:
       const Notes &Seen = FileNotes[Index];
       File.Guarded |= PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(Seen.Entry) ||
                       (Seen.Guard && PP.isMacroDefined(Seen.Guard));
-      File.Signature = hashOf(File.Path + "\n" + Twine(Seen.Content) + llvm::join(Seen.Tested, ""));
       File.Movable &= !ProjectEntries.contains(Entry);
     }
+    // What a header with no guard tests is its includer's test too. Otherwise the includer's
+    // signature would depend on whether something else had read that header first.
+    for (auto [File, Includer] : FirstReads)
+      if (!Scan.Files[File].Guarded)
+        llvm::set_union(FileNotes[Includer].Tested, FileNotes[File].Tested);
+    for (auto [File, Seen] : llvm::zip(Scan.Files, FileNotes))
+      File.Signature = hashOf(File.Path + "\n" + Twine(Seen.Content) + llvm::join(Seen.Tested, ""));
     for (const Root &Each : Scan.Roots)
       if (!Scan.Files[Each.File].Guarded)
         Scan.Files[Each.File].Guarded = onlyForwards(Each.File);
@@ -133,9 +140,13 @@ private:
 
   // Comparing before with after also covers pop_macro, for which there is no callback.
   void leftSystemFile() override {
+    const Frame Left = Stack.back();
     Stack.pop_back();
-    if (insideRoot())
+    if (insideRoot()) {
+      if (Left.Owner != Stack.back().Owner && Stack.back().Owner != NoOwner)
+        FirstReads.emplace_back(Left.File, Stack.back().Owner);
       return;
+    }
     for (auto [Name, Last] : Touched.takeVector()) {
       const MacroInfo *After = PP.getMacroInfo(Name);
       if (After == Last.Before)
@@ -254,6 +265,8 @@ private:
   llvm::DenseMap<const FileEntry *, unsigned> IndexOf;
   std::vector<Notes> FileNotes;
   std::vector<Frame> Stack;
+  /// Each file with the owner of its first #include, inner ones first.
+  std::vector<std::pair<unsigned, unsigned>> FirstReads;
 
   llvm::DenseSet<const FileEntry *> ProjectEntries;
   llvm::DenseMap<FileID, llvm::DenseSet<unsigned>> NestedDirectives;

@@ -35,9 +35,10 @@ using Wish = std::set<uint64_t>; ///< The signatures of the roots that some unit
 class Stacker {
 public:
   Stacker(const IncludeScan &Scan, const CompilerInvocation &Invocation, IncludeScanner &Scanner,
-          UnitFiles &Files, const DiskCache &Cache)
+          UnitFiles &Files, const DiskCache &Cache, bool Eager)
       : Scan(Scan), Invocation(Invocation), Scanner(Scanner), Files(Files), Cache(Cache),
-        Ground(dialectOf(Invocation) + HeaderCacheVersion.str()), Precompiled(Scan.Files.size()) {
+        Eager(Eager), Ground(dialectOf(Invocation) + HeaderCacheVersion.str()),
+        Precompiled(Scan.Files.size()) {
     for (auto [Index, File] : llvm::enumerate(Scan.Files))
       if (File.Movable)
         FileBySignature[File.Signature] = Index;
@@ -48,10 +49,10 @@ public:
     }
   }
 
-  LayerStack run(bool Eager) {
+  LayerStack run() {
     // Whoever holds the lock may be building what this unit wants, so look again once it is free.
     for (climb(); Stack.size() < MostLayers;) {
-      Roots Next = chooseNext(Eager);
+      Roots Next = chooseNext();
       if (Next.empty())
         break;
       size_t Height = Stack.size();
@@ -60,6 +61,7 @@ public:
         if (Stack.size() == Height && !build(Next))
           llvm::erase_if(Candidates, [&](const Root *R) { return llvm::is_contained(Next, R); });
       });
+      climb();
     }
     LayerStack Result{{}, Precompiled};
     Result.Complete = Stack.size() >= MostLayers || weigh(leftOver()) < WorthALayer;
@@ -78,14 +80,23 @@ private:
            llvm::all_of(Scan.Files[File].Includes, [&](unsigned I) { return reach(I, Reached); });
   }
 
-  size_t weigh(const Roots &Chosen) const {
+  /// The bytes of source that these roots read, other than those of the files in `Spared`.
+  size_t weigh(const Roots &Chosen, const BitVector &Spared) const {
     BitVector Reached(Scan.Files.size());
     for (const Root *Each : Chosen)
       Reached |= Reaches[Each - Scan.Roots.data()];
     size_t Bytes = 0;
-    for (unsigned File : Reached.reset(Precompiled).set_bits())
+    for (unsigned File : Reached.reset(Spared).set_bits())
       Bytes += Scan.Files[File].Bytes;
     return Bytes;
+  }
+  size_t weigh(const Roots &Chosen) const { return weigh(Chosen, Precompiled); }
+
+  BitVector filesOf(const Layer &Fitting) const {
+    BitVector Held(Scan.Files.size());
+    for (uint64_t Signature : Fitting.Signatures)
+      Held.set(FileBySignature.at(Signature));
+    return Held;
   }
 
   Roots leftOver(llvm::function_ref<bool(const Root &)> Wanted = nullptr) const {
@@ -94,6 +105,10 @@ private:
       if (!Precompiled[Each->File] && (!Wanted || Wanted(*Each)))
         Left.push_back(Each);
     return Left;
+  }
+
+  Roots forcedLeftOver() const {
+    return leftOver([](const Root &R) { return R.Forced; });
   }
 
   uint64_t signatureOf(const Root &Each) const { return Scan.Files[Each.File].Signature; }
@@ -152,7 +167,18 @@ private:
   /// Stacks the stored layers that spare this unit the most.
   void climb() {
     Path Best = bestPathFrom(top(), MostLayers - Stack.size());
+    if (Best.Steps.empty())
+      return;
+    // A large library that is still to be precompiled serves more units if no small layer is under
+    // it.
+    const BitVector Spared = filesOf(Best.Steps.front().second);
+    const bool OnlyLarge = !Eager && llvm::any_of(Candidates, [&](const Root *R) {
+      return weigh({R}, Spared) >= SlowEvenOnce;
+    });
     for (auto &[Key, Step] : llvm::reverse(Best.Steps)) {
+      if (OnlyLarge && weigh(forcedLeftOver()) < WorthALayer &&
+          weigh(Candidates) < weigh(Candidates, filesOf(Step) |= Precompiled) + SlowEvenOnce)
+        return;
       if (!mountLayer(Step.Header, Files, Cache)) {
         Lost.insert(Step.Header);
         Cache.remove(Key);
@@ -163,8 +189,7 @@ private:
   }
 
   void push(Layer Added) {
-    for (uint64_t Signature : Added.Signatures)
-      Precompiled.set(FileBySignature.at(Signature));
+    Precompiled |= filesOf(Added);
     Stack.push_back(std::move(Added));
   }
 
@@ -194,20 +219,28 @@ private:
     return Best;
   }
 
+  /// The headers of a library such as Thrust each read most of it. The lightest of them is the one
+  /// that other units are likeliest to read in full too, directly or not.
+  const Root *coreOfLargest(Roots Heavy) const {
+    auto IsLighter = [&](const Root *A, const Root *B) { return weigh({A}) < weigh({B}); };
+    const size_t Most = weigh({*llvm::max_element(Heavy, IsLighter)});
+    llvm::erase_if(Heavy, [&](const Root *R) { return 3 * weigh({R}) < 2 * Most; });
+    return *llvm::min_element(Heavy, IsLighter);
+  }
+
   /// What more units will share goes lower in the stack.
-  Roots chooseNext(bool Eager) const {
-    if (Roots Forced = leftOver([](const Root &R) { return R.Forced; });
-        weigh(Forced) >= WorthALayer)
+  Roots chooseNext() const {
+    if (Roots Forced = forcedLeftOver(); weigh(Forced) >= WorthALayer)
       return Forced;
     Roots Left = leftOver();
     if (weigh(Left) < WorthALayer)
       return {};
+    Roots Heavy = leftOver([&](const Root &R) { return weigh({&R}) >= SlowEvenOnce; });
+    if (!Eager && !Heavy.empty())
+      return {coreOfLargest(Heavy)};
     if (Roots Shared = mostWishedFor(); !Shared.empty())
       return Shared;
-    if (Roots Heavy = leftOver([&](const Root &R) { return weigh({&R}) >= SlowEvenOnce; });
-        !Heavy.empty())
-      return Heavy;
-    return Eager ? Left : Roots();
+    return !Heavy.empty() ? Heavy : Eager ? Left : Roots();
   }
 
   /// If the recipe is just how the unit itself begins, the number of files that it reads.
@@ -231,8 +264,11 @@ private:
     if (!Opening)
       Own = Scanner.scan(invocationForRecipe(Invocation, Added.Recipe));
     for (const SystemFile &File :
-         Opening ? ArrayRef(Scan.Files).take_front(*Opening) : ArrayRef(Own.Files))
+         Opening ? ArrayRef(Scan.Files).take_front(*Opening) : ArrayRef(Own.Files)) {
+      if (!FileBySignature.contains(File.Signature))
+        trace(File.Path + " would be read in another way in a layer");
       Added.Signatures.push_back(File.Signature);
+    }
     Added.Searches = Opening ? Scan.Searches : Own.Searches;
     return Own.ProjectFiles.empty();
   }
@@ -284,6 +320,7 @@ private:
   IncludeScanner &Scanner;
   UnitFiles &Files;
   const DiskCache &Cache;
+  const bool Eager;
   const std::string Ground; ///< What the lowest layers stand on.
 
   std::unordered_map<uint64_t, unsigned> FileBySignature;
@@ -309,7 +346,7 @@ bool mountLayer(const std::string &Header, UnitFiles &Files, const DiskCache &Ca
 LayerStack stackLayers(const IncludeScan &Scan, const CompilerInvocation &Invocation,
                        IncludeScanner &Scanner, UnitFiles &Files, const DiskCache &Cache,
                        bool Eager) {
-  return Stacker(Scan, Invocation, Scanner, Files, Cache).run(Eager);
+  return Stacker(Scan, Invocation, Scanner, Files, Cache, Eager).run();
 }
 
 } // namespace cutidy
