@@ -11,7 +11,9 @@
 #include <fcntl.h>
 #include <fstream>
 #include <list>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -24,6 +26,23 @@ namespace cutidy {
 namespace {
 
 constexpr milliseconds Tick(20);
+
+/// Clang takes a few hundred megabytes in small pieces, and gives little back. One stretch of huge
+/// pages spares it a page fault for every 4 KiB. Memory that is never touched costs nothing.
+void reserveHeap() {
+#ifdef __GLIBC__
+  constexpr int Reserve = 512 << 20, LargestFromHeap = 32 << 20, UsualMappings = 65536;
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TRIM_THRESHOLD, 2 * Reserve);
+  mallopt(M_MMAP_THRESHOLD, LargestFromHeap);
+  mallopt(M_MMAP_MAX, 0);
+  if (void *Stretch = std::aligned_alloc(sys::Process::getPageSizeEstimate(), Reserve)) {
+    madvise(Stretch, Reserve, MADV_HUGEPAGE);
+    std::free(Stretch);
+  }
+  mallopt(M_MMAP_MAX, UsualMappings);
+#endif
+}
 
 [[noreturn]] void becomeWorker(pid_t Parent, int Pipe, function_ref<std::string()> Work) {
   // Ctrl-C is the parent's to handle, and however the parent ends, its workers end with it.
@@ -44,6 +63,7 @@ constexpr milliseconds Tick(20);
   dup2(Nowhere, STDIN_FILENO);
   dup2(Nowhere, STDOUT_FILENO);
 
+  reserveHeap();
   // Clang recurses deeply, and the calling thread's stack may be small.
   constexpr unsigned StackBytes = 64 << 20;
   llvm::thread(std::optional<unsigned>(StackBytes), [&] {
