@@ -1,4 +1,5 @@
 #include "checks/FactCheck.h"
+#include "checks/OffloadRegions.h"
 #include "checks/analysis/Analysis.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -83,6 +84,10 @@ void FactCheck::accept(Diagnosis D) {
 }
 
 void FactCheck::endFact() {
+  if (!Reports.empty() && isInOffloadRegion(*Current)) {
+    Reports.clear();
+    forbidFix();
+  }
   bool EveryPathIsFaulty = false;
   for (auto First = Reports.begin(); First != Reports.end();) {
     SourceLocation Where = First->Says.Where.getBegin();
