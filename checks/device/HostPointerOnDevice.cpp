@@ -1,4 +1,5 @@
 #include "checks/FactCheck.h"
+#include "checks/ProjectCode.h"
 #include "checks/device/DeviceWork.h"
 #include "checks/device/HostPointerRepairs.h"
 #include "checks/device/KnownArguments.h"
@@ -79,6 +80,26 @@ bool isPlainCopy(const LibraryCall &F) {
   return !From.isNull() && !To.isNull() && ASTContext::hasSameUnqualifiedType(From, To);
 }
 
+/// A program that asks has a way for the GPUs that cannot, though the paths may not show it.
+bool asksAboutPageableAccess(ASTContext &AST) {
+  bool Asks = false;
+  for (const FunctionDecl *F : projectCode(AST).HostFunctions)
+    forEachStmt(F, [&](const Stmt *S) {
+      const NamedDecl *Named = nullptr;
+      if (const auto *Member = dyn_cast<MemberExpr>(S))
+        Named = Member->getMemberDecl();
+      else if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
+        Named = Reference->getDecl();
+      if (!isa_and_nonnull<FieldDecl, EnumConstantDecl>(Named))
+        return;
+      Asks |= any_of(std::array{"pageableMemoryAccess", "cudaDevAttrPageableMemoryAccess",
+                                "CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS"},
+                     [&](StringRef Name) { return plainName(Named).starts_with(Name); }) &&
+              libraryOf(Named) != Library::None;
+    });
+  return Asks;
+}
+
 class HostPointerOnDevice : public FactCheck {
 public:
   using FactCheck::FactCheck;
@@ -86,6 +107,13 @@ public:
 private:
   void prepare() override {
     IsAllowed = llvm::yaml::parseBool(sharedOption("cuda.PageableMemoryAccess")).value_or(false);
+  }
+
+  void reportUnlessAsked(Diagnosis D) {
+    if (!Asks)
+      Asks = asksAboutPageableAccess(ast());
+    if (!*Asks)
+      report(std::move(D), Paths::One);
   }
 
   void onLaunch(const Launch &L, const Path &P) override {
@@ -96,9 +124,8 @@ private:
         for (const PointerUse &Use : pointerUsesOf(L.Kernel, knownArguments(L, P)))
           if (const auto *Root = dyn_cast_or_null<ParmVarDecl>(Use.To.Root);
               Root && Root->getFunctionScopeIndex() == Index && Use.To.startsWith(Pointer.Way))
-            return report(
-                diagnose(L, A, Pointer, P, formatv("kernel '{0}'", plainName(L.Kernel)), &Use),
-                Paths::One);
+            return reportUnlessAsked(
+                diagnose(L, A, Pointer, P, formatv("kernel '{0}'", plainName(L.Kernel)), &Use));
   }
 
   void onLibraryCall(const LibraryCall &F, const Path &P) override {
@@ -118,11 +145,11 @@ private:
           Diagnosis D = diagnose(F, A, Pointer, P, Work, nullptr);
           if (!D.Fix && !cameByOverwrite(Pointer.Is))
             D.Fix = dropPolicy(*this, F, P);
-          return report(std::move(D), Paths::One);
+          return reportUnlessAsked(std::move(D));
         }
         for (const PointerUse &Use : pointerUsesOf(A.Type))
           if (!Use.To.Root && Use.To.startsWith(Pointer.Way))
-            return report(diagnose(F, A, Pointer, P, Work, &Use), Paths::One);
+            return reportUnlessAsked(diagnose(F, A, Pointer, P, Work, &Use));
       }
     }
   }
@@ -153,14 +180,13 @@ private:
     if (!Wrapped || systemOfIterator(Wrapped->getType()) != System::Device)
       return;
     const Argument &A = F.Arguments[0];
-    report(
+    reportUnlessAsked(
         {F.Site->getSourceRange(),
          formatv(
              "{0} points to pageable host memory, but 'thrust::device_ptr' has the device use it",
              nameOf(A.Is, "this pointer")),
          P.history(A.Is),
-         cameByOverwrite(A.Is) ? std::nullopt : useDeviceTwin(*this, A.Written, F.Stack)},
-        Paths::One);
+         cameByOverwrite(A.Is) ? std::nullopt : useDeviceTwin(*this, A.Written, F.Stack)});
   }
 
   Diagnosis diagnose(const Fact &F, const Argument &A, const HostPointer &Pointer, const Path &P,
@@ -187,6 +213,7 @@ private:
   }
 
   bool IsAllowed = false;
+  std::optional<bool> Asks;
 };
 
 } // namespace
