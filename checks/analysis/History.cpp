@@ -58,7 +58,8 @@ static std::string word(const Step &S, Space Where) {
   case Step::Allocated:
     if (!S.Callee && S.Text.empty())
       return llvm::formatv("{0} is in {1} memory", quoted(S.Place, "this object"), describe(Where));
-    return llvm::formatv("{0} memory is allocated {1}by {2}", describe(Where),
+    return llvm::formatv("{0}memory is allocated {1}by {2}",
+                         Where == Space::Unknown ? "" : describe(Where).str() + " ",
                          Place.empty() ? "" : "for " + Place + " ", S.Callee ? Callee : S.Text);
   case Step::Stored:
     if (Place.empty())

@@ -98,6 +98,13 @@ bool Path::wasTestedAgainstUnknown(int64_t Number) const {
   return false;
 }
 
+bool Path::guessedFlagSince(const Object &Made) const {
+  for (const Guess *G = Now->Guesses; G && G->Moment > Made.Moment; G = G->Earlier)
+    if (G->Is == Guess::Flag)
+      return true;
+  return false;
+}
+
 bool Path::standsApartFrom(ArrayRef<Path> All) const {
   const Guess *Common = Now->Guesses;
   for (const Path &Other : All)

@@ -54,6 +54,8 @@ public:
   /// Whether the path is here because this constant compared well with something unknown, as in
   /// `if (bytes <= limit)`. Such a number is as good as bounded.
   bool wasTestedAgainstUnknown(int64_t Number) const;
+  /// Whether the path is here on a guess at a flag that was tested after the object was made.
+  bool guessedFlagSince(const Object &Made) const;
   /// Whether a CUDA call has failed on this path. Only Loss facts come from such paths.
   bool afterFailure() const;
 

@@ -76,6 +76,7 @@ const Object *Store::object(Key Name, llvm::function_ref<Object()> Model) {
   if (!Known) {
     Known = &Objects.emplace_back(Model());
     Objects.back().Id = Objects.size() - 1;
+    Objects.back().Moment = Now;
   }
   return Known;
 }

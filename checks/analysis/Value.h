@@ -96,6 +96,7 @@ struct Value {
 /// A variable or an allocation, as it was made. What happens to it later depends on the path.
 struct Object {
   unsigned Id = 0;
+  unsigned Moment = 0; ///< When it was made.
   Space Where = Space::Unknown;
   Allocator MadeBy = Allocator::Unknown;
   Value Bytes;          ///< Its size, if that is an integer.

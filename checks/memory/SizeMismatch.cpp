@@ -21,6 +21,19 @@ const UnaryExprOrTypeTraitExpr *sizeofIn(const Expr *E) {
   return Found.size() == 1 ? Found[0] : nullptr;
 }
 
+/// Whether the pointer came by way of a variable that does not say how large its items are.
+bool lostItsType(const Value &Pointer, const ASTContext &AST) {
+  const int64_t ItemSize = Pointer.Target->Type.isNull()
+                               ? 0
+                               : bytesIn(AST.getBaseElementType(Pointer.Target->Type), AST);
+  for (const Step *S = Pointer.History; S; S = S->Earlier)
+    if (const auto *Holder = dyn_cast_or_null<ValueDecl>(S->Place);
+        Holder && Holder->getType()->isPointerType() &&
+        bytesIn(Holder->getType()->getPointeeType(), AST) != ItemSize)
+      return true;
+  return ItemSize == 0;
+}
+
 class SizeMismatch : public FactCheck {
 public:
   using FactCheck::FactCheck;
@@ -90,6 +103,9 @@ private:
   void checkRange(const Fact &F, const Path &P, const Value &Pointer, const Term *Bytes,
                   StringRef User) {
     if (!overruns(P, Pointer, Bytes) || P.memory(Pointer).Freed)
+      return;
+    // An untyped buffer often travels with a tag, and only the branch for its real type is taken.
+    if (P.guessedFlagSince(*Pointer.Target) && lostItsType(Pointer, ast()))
       return;
     const Term *Needed = P.terms().add(Pointer.Number, Bytes);
     std::string Who = User.empty() ? "this access" : ("'" + User + "'").str();
