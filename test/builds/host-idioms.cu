@@ -2,7 +2,7 @@
 // RUN: cutidy %s -- -Xcompiler -fopenmp
 // RUN: %nvcc -Xcompiler -fopenmp --cuda %s -o %t.ii
 
-#if !defined(__NVCC__) || !defined(_OPENMP) || __CUDACC_VER_MAJOR__ < 12
+#if !__CUDACC__ || !defined(__NVCC__) || !defined(_OPENMP) || __CUDACC_VER_MAJOR__ < 12
 #error nvcc's macros are missing
 #endif
 

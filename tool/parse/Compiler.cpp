@@ -30,6 +30,15 @@ static bool isToolchainFolder(const std::string &Folder, const Unit &Command) {
   return Folder == Command.Cuda.IncludeDir || !llvm::is_contained(Command.ClangArgs, Folder);
 }
 
+/// Clang's CUDA wrapper includes "cuda.h", which nvcc's implicit headers do not, and a project may
+/// have its own by that name. The wrapper looks beside itself first.
+static void showWrapperTheToolkit(const Toolkit &Cuda, UnitFiles &Files) {
+  std::unique_ptr<llvm::MemoryBuffer> Forward =
+      llvm::MemoryBuffer::getMemBufferCopy("#include \"" + Cuda.IncludeDir + "/cuda.h\"\n");
+  StringRef Text = Forward->getBuffer();
+  Files.mount(Files.absolute(clangResourceDir() + "/include/cuda.h"), std::move(Forward), Text);
+}
+
 llvm::Expected<CompilerInvocation> makeInvocation(const Unit &Command, UnitFiles &Files) {
   // The driver looks for GCC beside the program that it is told it is.
   std::string Program = executablePath();
@@ -51,6 +60,8 @@ llvm::Expected<CompilerInvocation> makeInvocation(const Unit &Command, UnitFiles
   if (!Invocation)
     return llvm::createStringError("its command does not compile one file");
   configureForLinting(*Invocation);
+  if (Invocation->getLangOpts().CUDA)
+    showWrapperTheToolkit(Command.Cuda, Files);
   for (const HeaderSearchOptions::Entry &Folder : Invocation->getHeaderSearchOpts().UserEntries)
     if (Folder.Group == frontend::System || Folder.Group == frontend::ExternCSystem)
       if (isToolchainFolder(Folder.Path, Command))

@@ -2,6 +2,10 @@
 
 #pragma once
 
+// Clang's wrapper leaves it empty, which `#if __CUDACC__` cannot read.
+#undef __CUDACC__
+#define __CUDACC__ 1
+
 #ifdef __CUDACC_VER_MAJOR__
 
 // CCCL must find out which compiler it really has before it can see __NVCC__.
