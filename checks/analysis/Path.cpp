@@ -105,6 +105,13 @@ bool Path::guessedFlagSince(const Object &Made) const {
   return false;
 }
 
+bool Path::hasGuessed() const {
+  const Guess *G = Now->Guesses;
+  while (G && G->Is == Guess::LoopEntry)
+    G = G->Earlier;
+  return G;
+}
+
 bool Path::standsApartFrom(ArrayRef<Path> All) const {
   const Guess *Common = Now->Guesses;
   for (const Path &Other : All)

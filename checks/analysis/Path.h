@@ -56,6 +56,8 @@ public:
   bool wasTestedAgainstUnknown(int64_t Number) const;
   /// Whether the path is here on a guess at a flag that was tested after the object was made.
   bool guessedFlagSince(const Object &Made) const;
+  /// Whether the path is here on any guess at all.
+  bool hasGuessed() const;
   /// Whether a CUDA call has failed on this path. Only Loss facts come from such paths.
   bool afterFailure() const;
 

@@ -16,6 +16,16 @@ std::string amount(Interval Size) {
   return formatv("{0}{1}", Size.constant() ? "" : "at least ", Size.Min);
 }
 
+/// Whether the size began as a negative number, or as a zero that a function returned. That is how
+/// a table of configurations says "none of these", for input that it is never given.
+bool isMarkerForNone(const Value &Side, const Path &P) {
+  const Step *First = Side.History;
+  while (First && First->Earlier)
+    First = First->Earlier;
+  return First && First->Number && P.constant(Side) == static_cast<uint32_t>(*First->Number) &&
+         (*First->Number < 0 || (*First->Number == 0 && First->What == Step::Returned));
+}
+
 class LaunchConfig : public FactCheck {
 public:
   using FactCheck::FactCheck;
@@ -24,6 +34,9 @@ private:
   void onLaunch(const Launch &L, const Path &P) override {
     if (!Shared)
       Shared.emplace(*this);
+    if (P.hasGuessed() && any_of(llvm::concat<const Value>(L.Grid, L.Block),
+                                 [&](const Value &Side) { return isMarkerForNone(Side, P); }))
+      return;
     std::optional<Diagnosis> D = blockFault(L, P);
     if (!D)
       D = gridFault(L, P);
