@@ -203,6 +203,7 @@ void Interpreter::runUnseenCode(State &S) {
   S.Epoch = Values.now();
   S.Queued.clear();
   S.UnreadLaunch = nullptr;
+  S.LastAllocation = nullptr;
 }
 
 void Interpreter::callUnseen(State &S, Call &C) {

@@ -180,6 +180,7 @@ void Interpreter::beginCudaWork(State &S, const Stmt *Site) {
   if (S.UnreadLaunch && S.UnreadLaunch != Site)
     post(UnreadLaunchError{{0, nullptr, S.UnreadLaunchStack}, Site}, S.UnreadLaunch, S);
   S.UnreadLaunch = nullptr;
+  S.LastAllocation = nullptr;
 }
 
 } // namespace cutidy

@@ -44,6 +44,8 @@ public:
   bool run() {
     Result.Epoch = std::max(A.Epoch, B.Epoch);
     Grew = B.Epoch == 0 && A.Epoch != 0;
+    if (A.LastAllocation != B.LastAllocation)
+      Result.LastAllocation = nullptr;
     mergeConstraints();
     forEachDifference(A.Objects, B.Objects, [&](unsigned Id, auto *InA, auto *InB) {
       const Object *Target = Values.objectById(Id);

@@ -81,6 +81,8 @@ struct State {
   bool Failed = false;
   const clang::Stmt *UnreadLaunch = nullptr;
   const CallStack *UnreadLaunchStack = nullptr;
+  /// The status of an allocation that no other CUDA work has followed.
+  const Term *LastAllocation = nullptr;
 };
 
 using States = llvm::SmallVector<State, 2>;

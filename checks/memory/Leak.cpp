@@ -16,6 +16,9 @@ private:
   bool wantsLosses() const override { return true; }
 
   void onLoss(const Loss &F, const Path &P) override {
+    // After a failure, the same pointer is usually being tried again.
+    if (F.By != Loss::OutOfScope && P.afterFailure())
+      return;
     StringRef When = F.By == Loss::Overwritten   ? "when the pointer is overwritten"
                      : F.By == Loss::Reallocated ? "when it is allocated again"
                      : P.afterFailure() || isa<CXXThrowExpr>(F.Site)

@@ -32,7 +32,7 @@ static void allocate(Interpreter &Machine, State &S, Call &C, const CudaFunction
   Model.MadeBy = Does.Family;
   Model.Bytes = Fact.Bytes.Is;
   Model.SizeExpr = Fact.Bytes.Written;
-  Model.Status = C.Result.Number;
+  Model.Status = S.LastAllocation = C.Result.Number;
   if (QualType Given = Fact.Slot.Written->IgnoreParenCasts()->getType();
       Given->isPointerType() && Given->getPointeeType()->isPointerType())
     Model.Type = Given->getPointeeType()->getPointeeType();
@@ -205,6 +205,9 @@ bool applyCuda(Interpreter &Machine, State &S, Call &C) {
     break;
   case CudaFunction::ReadsError:
     S.UnreadLaunch = nullptr;
+    if (const Term *Status = std::exchange(S.LastAllocation, nullptr);
+        Status && !Values.range(S, Status).constant())
+      C.Result = Value::integer(Status);
     break;
   case CudaFunction::Harmless:
     forgetArguments(Machine, S, C, /*Escape=*/false);
