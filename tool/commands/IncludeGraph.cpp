@@ -115,6 +115,10 @@ IncludeGraph::Reach IncludeGraph::infer(const std::string &File, CompileFlags &F
         Installed || (Line.Conditional && Line.Angled && !StringRef(Line.Name).contains('/'));
     std::string Folder = Doubtful ? Tree.usualFolderWith(Line.Name, File, Root)
                                   : Tree.nearestFolderWith(Line.Name, File, Root);
+    // But a folder that has given this file other headers is no distant corner.
+    for (const std::string &InUse : Flags.QuoteDirs)
+      if (Folder.empty() && !Installed && Tree.isFile(InUse + "/" + Line.Name))
+        Folder = InUse;
     if (Folder.empty())
       return false;
     // A folder for quoted includes cannot shadow a system header, but one for angled includes can.
