@@ -23,6 +23,11 @@ public:
   const clang::SourceManager &sources() const { return AST->getSourceManager(); }
   clang::Preprocessor &preprocessor() const { return *PP; }
   FixStyle fixStyle() const;
+  /// The year of the C++ standard that the project builds this file with, up to 2017; 0 for C. The
+  /// file may have been read with a later one.
+  unsigned buildStandard() const;
+  /// Zero unless the macro is a plain number.
+  unsigned macroNumber(llvm::StringRef Name) const;
   /// The value of an option that all checks share, such as "cuda.CheckMacro"; empty if not set.
   llvm::StringRef sharedOption(llvm::StringRef Key) const;
 

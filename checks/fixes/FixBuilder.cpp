@@ -103,7 +103,7 @@ void FixBuilder::include(StringRef Header, SourceLocation NeededAt) {
 }
 
 bool FixBuilder::usesRuntime() const {
-  return Check.fixStyle() == FixStyle::Runtime && AST.getLangOpts().CPlusPlus11;
+  return Check.fixStyle() == FixStyle::Runtime && Check.buildStandard() >= 2017;
 }
 
 std::optional<Repair> FixBuilder::finish(Safety Level, const Twine &Title) {

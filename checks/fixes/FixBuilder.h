@@ -58,7 +58,7 @@ public:
   /// The same for reading a launch's error.
   std::string launchCheckStatement(const clang::Stmt *At);
 
-  /// Whether this is runtime style, in a language mode that the runtime supports.
+  /// Whether this is runtime style, in a file whose standard can compile the sorts and run_cub.
   bool usesRuntime() const;
   void require(bool Condition) { Spoiled |= !Condition; }
   bool spoiled() const { return Spoiled; }

@@ -42,7 +42,7 @@ FixBuilder::Wrapper FixBuilder::wrapperFor(StringRef Call, const Stmt *At, bool 
 
   SourceLocation Where = At->getBeginLoc();
   std::optional<StatusChecker> Checker = findStatusChecker(Check, Call, At, IsStatement);
-  if (!Checker && usesRuntime()) {
+  if (!Checker && Check.fixStyle() == FixStyle::Runtime && Check.buildStandard() >= 2011) {
     include("<cutidy/check.h>", Where);
     return {RuntimeCheck.str(), ")"};
   }

@@ -5,20 +5,11 @@ using namespace clang;
 
 namespace cutidy {
 
-static unsigned numberOf(StringRef Macro, Preprocessor &PP) {
-  const MacroInfo *Definition = PP.getMacroInfo(PP.getIdentifierInfo(Macro));
-  unsigned Number = 0;
-  if (!Definition || Definition->getNumTokens() != 1 ||
-      StringRef(PP.getSpelling(Definition->getReplacementToken(0))).getAsInteger(10, Number))
-    return 0;
-  return Number;
-}
-
-unsigned ccclVersion(Preprocessor &PP) {
+unsigned ccclVersion(const UnitCheck &Check) {
   for (StringRef Macro : {"THRUST_VERSION", "CUB_VERSION"})
-    if (unsigned Version = numberOf(Macro, PP))
+    if (unsigned Version = Check.macroNumber(Macro))
       return Version;
-  unsigned Cuda = numberOf("CUDART_VERSION", PP);
+  unsigned Cuda = Check.macroNumber("CUDART_VERSION");
   return Cuda >= 13000 ? 300000 : Cuda >= 12090 ? 200800 : Cuda >= 12060 ? 200500 : 200000;
 }
 

@@ -2,14 +2,14 @@
 
 #pragma once
 
+#include "checks/UnitCheck.h"
 #include "clang/AST/Type.h"
-#include "clang/Lex/Preprocessor.h"
 
 namespace cutidy {
 
 /// As in THRUST_VERSION: 200800 is 2.8. If the unit includes no part of CCCL, it is the version
 /// that came with the toolkit, or an earlier one.
-unsigned ccclVersion(clang::Preprocessor &PP);
+unsigned ccclVersion(const UnitCheck &Check);
 
 /// What a pointer, a device_ptr or a device_vector's iterator points at. Null for anything else.
 clang::QualType contiguousElement(clang::QualType Iterator);

@@ -72,7 +72,7 @@ private:
       D.Where = Spelled;
 
     std::string Replacement = Api.Replacement.ltrim(':').str();
-    if (!Use.IsGone && ccclVersion(preprocessor()) < Api.Since) {
+    if (!Use.IsGone && ccclVersion(*this) < Api.Since) {
       D.Notes.push_back({{},
                          llvm::formatv("its replacement, {0}, needs CCCL {1}.{2}: fix it after the "
                                        "upgrade",

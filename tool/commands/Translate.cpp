@@ -27,6 +27,15 @@ std::string standardFor(const CompileFlags &Flags) {
                                           .Default("17");
 }
 
+/// The year of a standard before C++17 that the build asks for. Fixes must compile under it.
+std::optional<unsigned> olderStandardOf(const CompileFlags &Flags) {
+  return StringSwitch<std::optional<unsigned>>(StringRef(Flags.Standard).split("++").second)
+      .Cases({"98", "03"}, 2003)
+      .Cases({"11", "0x"}, 2011)
+      .Cases({"14", "1y"}, 2014)
+      .Default(std::nullopt);
+}
+
 void addEach(Words &Args, StringRef Option, ArrayRef<std::string> Values) {
   for (const std::string &Value : Values)
     Args.insert(Args.end(), {Option.str(), Value});
@@ -132,6 +141,8 @@ Words clangArgs(const CompileFlags &Flags, const Toolkit &Cuda) {
   append_range(Args, Flags.Dialect);
 
   Args.push_back("-D__CUTIDY_CUDA_VERSION__=" + utostr(Cuda.Major * 1000 + Cuda.Minor * 10));
+  if (std::optional<unsigned> Year = olderStandardOf(Flags))
+    Args.push_back("-D__CUTIDY_STANDARD__=" + utostr(*Year));
   if (IsCuda)
     addNvccMacros(Args, Flags, Cuda);
   if (Flags.PerThreadStream)

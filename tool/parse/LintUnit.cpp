@@ -21,6 +21,27 @@ static UnitReport readAndCheck(const UnitJob &Job, UnitFiles &Files, HeaderCachi
   return runChecks(Job, *Invocation, Files).Report;
 }
 
+/// Older code is read as C++17, where `using namespace std` also brings in `byte`, `size`, `data`
+/// and other names that it may have declared for itself.
+static UnitReport readInFittingStandard(const UnitJob &Job, UnitFiles &Files,
+                                        HeaderCaching Headers) {
+  UnitReport Report = readAndCheck(Job, Files, Headers);
+  const std::vector<std::string> &Args = Job.Command.ClangArgs;
+  auto Standard = llvm::find_if(Args, [](StringRef Arg) { return Arg.starts_with("-std="); });
+  if (Standard == Args.end() || !Standard->ends_with("++17") ||
+      llvm::none_of(Report.Outcome.Problems,
+                    [](const Note &Problem) { return Problem.Message.ends_with("is ambiguous"); }))
+    return Report;
+  trace(Job.Command.File + ": trying C++14");
+  UnitJob Older = Job;
+  Older.Command.ClangArgs[Standard - Args.begin()].back() = '4';
+  UnitReport Second = readAndCheck(Older, Files, Headers);
+  return Second.Outcome.Read != UnitOutcome::Reading::Failed &&
+                 Second.Outcome.ErrorCount < Report.Outcome.ErrorCount
+             ? Second
+             : Report;
+}
+
 void trace(const Twine &Message) {
   if (llvm::sys::Process::GetEnv("CUTIDY_TRACE"))
     llvm::errs() << llvm::formatv("cutidy: trace: {0,5} ms: {1}\n",
@@ -39,7 +60,7 @@ std::string driverEnvironment() {
 
 TracedReport lintUnit(const UnitJob &Job, const Overlay &Buffers, HeaderCaching Headers) {
   auto Files = llvm::makeIntrusiveRefCnt<UnitFiles>(Job.Command.Directory, Buffers);
-  UnitReport Report = readAndCheck(Job, *Files, Headers);
+  UnitReport Report = readInFittingStandard(Job, *Files, Headers);
   trace(Job.Command.File + ": done");
   return {std::move(Report), std::move(Files->inputs())};
 }

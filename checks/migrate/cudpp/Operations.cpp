@@ -123,7 +123,6 @@ private:
            refuse("the number of items is not an integer");
   }
 
-  bool usesRuntime() const { return Fix.usesRuntime() && AST.getLangOpts().CPlusPlus17; }
   bool hasKeyBits() const { return Function == "cudppSort" && Call->getNumArgs() == 5; }
   bool isFloat() const { return (AST.*Type->Type)->isFloatingType(); }
   void include(StringRef Header) { Fix.include(Header, Call->getBeginLoc()); }
@@ -203,8 +202,8 @@ private:
     std::string Arguments = Range(Keys) + (KeysOnly ? "" : ", " + Values);
 
     // CUDPP sorts forward and then reverses, which flips ties. Only equal integers cannot tell.
-    bool Descends = Backward && KeysOnly && !isFloat() && usesRuntime();
-    if (usesRuntime()) {
+    bool Descends = Backward && KeysOnly && !isFloat() && Fix.usesRuntime();
+    if (Fix.usesRuntime()) {
       include("<cutidy/sort.cuh>");
       Successor = KeysOnly ? "cutidy::sort" : "cutidy::sort_by_key";
       Lines.push_back(Successor + "(" + Arguments + (Descends ? ", cutidy::greater{});" : ");"));
@@ -229,7 +228,7 @@ private:
       if (isFloat())
         Caveat = "the terms are grouped differently, so results that are rounded can differ";
     } else if (Name == "MIN" || Name == "MAX") {
-      bool IsNew = ccclVersion(Fix.check().preprocessor()) >= 200800;
+      bool IsNew = ccclVersion(Fix.check()) >= 200800;
       Operator = formatv("{0}::{1}imum<{2}>{{}", IsNew ? "cuda" : "thrust", Name.lower(), T);
       OperatorHeader = IsNew ? "<cuda/functional>" : "<thrust/functional.h>";
       Identity =
@@ -259,7 +258,7 @@ private:
       Out = backwards(Out);
     }
     bool Exclusive = With.has(Plan::Exclusive);
-    if (!usesRuntime())
+    if (!Fix.usesRuntime())
       return Lines.push_back(thrust("scan", Exclusive ? "exclusive_scan" : "inclusive_scan",
                                     In + ", " + End + ", " + Out + ", " +
                                         (Exclusive ? identity() + ", " : "") + operation()) +
@@ -273,7 +272,7 @@ private:
 
   void reduce() {
     std::string Out = pointer(1, *Type), In = pointer(2, *Type);
-    if (!usesRuntime())
+    if (!Fix.usesRuntime())
       return store(Out,
                    thrust("reduce", "reduce",
                           In + ", " + In + " + " + Count + ", " + identity() + ", " + operation()));
@@ -298,13 +297,12 @@ private:
       In = backwards(In);
       Flags = backwards(Flags);
     }
-    if (usesRuntime())
+    if (Fix.usesRuntime())
       return cub("device_select", "DeviceSelect::Flagged",
                  In + ", " + Flags + ", " + Out + ", " + Kept + ", " + BareCount);
     include("<cuda/std/functional>");
-    StringRef IsSet = ccclVersion(Fix.check().preprocessor()) >= 200500
-                          ? "cuda::std::identity{}"
-                          : "thrust::identity<unsigned>{}";
+    StringRef IsSet = ccclVersion(Fix.check()) >= 200500 ? "cuda::std::identity{}"
+                                                         : "thrust::identity<unsigned>{}";
     store(Kept,
           thrust("copy", "copy_if", In + ", " + End + ", " + Flags + ", " + Out + ", " + IsSet) +
               " - " + Out);

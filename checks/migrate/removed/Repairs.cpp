@@ -105,7 +105,7 @@ static void passLocation(FixBuilder &Fix, const RemovedUse &Use) {
   Fix.require(
       Use.IsGone ||
       !AST.getTranslationUnitDecl()->lookup(&AST.Idents.get("cudaMemLocationTypeHost")).empty());
-  Fix.require(AST.getLangOpts().CPlusPlus11 && !Device->isValueDependent());
+  Fix.require(Fix.check().buildStandard() >= 2011 && !Device->isValueDependent());
   if (Fix.spoiled())
     return;
 

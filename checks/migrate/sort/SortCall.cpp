@@ -176,8 +176,8 @@ static bool isCaughtAsThrusts(const Stmt *S, const Tree &Up) {
 StringRef whyNoRuntime(const FixBuilder &Fix, const CallExpr *Call) {
   if (Fix.check().fixStyle() == FixStyle::Native)
     return "the rewrite uses the cutidy runtime, which --fix-style=native rules out";
-  if (!Fix.usesRuntime() || !Fix.check().ast().getLangOpts().CPlusPlus17)
-    return "the cutidy runtime needs C++17 and exceptions";
+  if (!Fix.usesRuntime())
+    return "the cutidy runtime needs C++17";
   if (isCaughtAsThrusts(Call, treeOf(Fix.check().ast())))
     return "the handler around it catches Thrust's errors, and would miss cutidy::error";
   return "";
