@@ -111,7 +111,8 @@ public:
       Grid.set(*Partner, roundedUp(Block[Axis].Operand, Size));
       Level = std::max(Level, coverage(Axis, L.Block[Axis]));
     } else if (Shape.Bound[Axis] && Count && !Count->RoundedDown && Grid[*Partner].Written &&
-               !namedVariable(Grid[*Partner].Written) && !sourceText(Count->Items, AST).empty()) {
+               !namedVariable(Grid[*Partner].Written) && !sourceText(Count->Items, AST).empty() &&
+               !leavesNameUnused(Axis, *Partner, Count->Items)) {
       Grid.set(*Partner, roundedUp(Fix.operand(Count->Items), Size));
       Level = std::max(Level, coverage(Axis, Count->Items));
     } else if (IsExact) {
@@ -165,6 +166,23 @@ private:
                    isNeverModified(Variable)
                ? Safety::Safe
                : Safety::Unsafe;
+  }
+
+  /// Whether writing both sides anew, from `Items` alone, would take away a name's last use. A
+  /// build that makes warnings errors would then fail.
+  bool leavesNameUnused(unsigned Axis, unsigned Partner, const Expr *Items) const {
+    const Expr *Threads = Block[Axis].Written ? Block[Axis].Written : L.BlockExpr;
+    const Expr *Blocks = Grid[Partner].Written;
+    bool Leaves = false;
+    for (const Expr *Replaced : {Threads, Blocks})
+      forEachStmt(Replaced, [&](const Stmt *S) {
+        const auto *Name = dyn_cast<DeclRefExpr>(S);
+        const ValueDecl *D = Name ? Name->getDecl() : nullptr;
+        Leaves |= isa_and_nonnull<VarDecl, FunctionDecl>(D) && !D->isExternallyVisible() &&
+                  !timesNamedIn(Items, D) &&
+                  timesNamed(D) <= timesNamedIn(Threads, D) + timesNamedIn(Blocks, D);
+      });
+    return Leaves;
   }
 
   /// Whether the block's side is a literal in a local that only this launch and its grid read.
