@@ -2,6 +2,7 @@
 // follow.
 
 #include "checks/analysis/effects/Effects.h"
+#include "checks/models/CudaApi.h"
 
 using namespace clang;
 
@@ -66,12 +67,11 @@ public:
                              IsArray ? "delete[]" : "delete");
     }
     StringRef Name = Deleter && libraryOf(Deleter) != Library::None ? plainName(Deleter) : "";
-    if (Name == "cudaFree" || Name == "cudaFreeHost" || Name == "free")
-      return Machine.release(S, C.Site, Released,
-                             Name == "free"       ? Allocator::Malloc
-                             : Name == "cudaFree" ? Allocator::CudaMalloc
-                                                  : Allocator::CudaMallocHost,
-                             Name);
+    if (Name == "free")
+      return Machine.release(S, C.Site, Released, Allocator::Malloc, Name);
+    if (const CudaFunction *Known = findCudaFunction(Name);
+        Known && Known->Does == CudaFunction::Frees)
+      return Machine.release(S, C.Site, Released, Known->Family, Name);
     const FunctionDecl *Definition = Deleter && libraryOf(Deleter) == Library::None
                                          ? Machine.definitionToEnter(Deleter)
                                          : nullptr;
