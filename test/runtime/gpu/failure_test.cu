@@ -49,7 +49,7 @@ bool reads_pageable() {
 } // namespace
 
 TEST(failure, throws_with_the_callers_line) {
-  const arrays data;
+  const arrays data{};
   const int line = __LINE__ + 2;
   try {
     cutidy::sort_by_key(data.keys.end(), data.keys.begin(), data.values.begin());
@@ -62,7 +62,7 @@ TEST(failure, throws_with_the_callers_line) {
 }
 
 TEST(failure, host_pointer) {
-  const arrays data;
+  const arrays data{};
   std::vector<int> on_host = data.input.values;
   const cutidy::status outcome =
       cutidy::sort_by_key(data.how, data.keys.begin(), data.keys.end(), on_host.data());
@@ -72,14 +72,14 @@ TEST(failure, host_pointer) {
 }
 
 TEST(failure, null_pointer) {
-  const arrays data;
+  const arrays data{};
   data.expect(cutidy::sort_by_key(data.how, data.keys.begin(), data.keys.end(),
                                   static_cast<int *>(nullptr)),
               cause::bad_pointer, "'values' is null");
 }
 
 TEST(failure, range_past_its_allocation) {
-  const arrays data;
+  const arrays data{};
   data.expect(
       cutidy::sort_by_key(data.how, data.keys.begin(), data.keys.end(), data.values.begin() + 1),
       cause::out_of_bounds, "'values' needs 80000 bytes");
@@ -91,7 +91,7 @@ TEST(failure, range_past_its_allocation) {
 }
 
 TEST(failure, overlap) {
-  const arrays data;
+  const arrays data{};
   const device_array<int> values_out(count);
   float *keys = data.keys.begin();
   data.expect(cutidy::sort_by_key_copy(data.how, keys, keys + 100, data.values.begin(), keys + 99,
@@ -101,7 +101,7 @@ TEST(failure, overlap) {
 }
 
 TEST(failure, negative_count) {
-  const arrays data;
+  const arrays data{};
   data.expect(
       cutidy::sort_by_key(data.how, data.keys.begin() + 3, data.keys.begin(), data.values.begin()),
       cause::bad_size, "'keys_end' is 3 items before 'keys'");
@@ -112,7 +112,7 @@ TEST(failure, negative_count) {
 }
 
 TEST(failure, bad_offsets) {
-  const arrays data;
+  const arrays data{};
   data.expect(data.sort_segments({0, 90, 50, 70, 60}, 4), cause::bad_offsets,
               "segment 1 run from 90 to 50");
   data.expect(data.sort_segments({-4, 90}, 1), cause::bad_offsets, "segment 0 run from -4 to 90");
@@ -123,7 +123,7 @@ TEST(failure, bad_offsets) {
 }
 
 TEST(failure, too_little_scratch) {
-  const arrays data;
+  const arrays data{};
   const device_array<char> scratch(1000);
   data.expect(data.sort(data.how.scratch(scratch.begin(), 1000)), cause::out_of_memory,
               "query_scratch");
@@ -134,7 +134,7 @@ TEST(failure, too_little_scratch) {
 }
 
 TEST(failure, pending_launch_error_is_earlier_work) {
-  const arrays data;
+  const arrays data{};
   do_nothing<<<1, 2048>>>();
   data.expect(data.sort(data.how), cause::earlier_work, "earlier work");
   EXPECT(data.sort(data.how).ok() && data.values.holds(data.input.sorted_values()));
@@ -153,7 +153,7 @@ TEST(failure, check_launch) {
 }
 
 TEST(failure, waiting_in_a_capture) {
-  const arrays data;
+  const arrays data{};
   const device_array<int> offsets(std::vector<int>{0, 90});
   const stream captured;
   cudaGraph_t graph = nullptr;
@@ -191,7 +191,7 @@ TEST(failure, run_cub_checks_both_phases_and_earlier_work) {
 // The tests below end the CUDA context, so each runs in a process of its own.
 
 TEST(fatal, running_kernel_that_faults_is_earlier_work) {
-  const arrays data;
+  const arrays data{};
   crash<<<1, 1>>>();
   EXPECT(data.sort(data.how).cause() == cause::earlier_work);
 }

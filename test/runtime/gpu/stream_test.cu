@@ -80,7 +80,7 @@ TEST(streams, graph_replays_on_new_offsets) {
                                          cutidy::offsets(offsets.begin(), 3, 50000));
   });
   for (const std::vector<int> &cuts :
-       {std::vector<int>{0, 10, 20, 50000}, {7000, 9000, 9000, 30000}}) {
+       {std::vector<int>{0, 10, 20, 50000}, std::vector<int>{7000, 9000, 9000, 30000}}) {
     const sort_case<float> input(random_keys<float>(50000), ascending(), spans_of(cuts));
     upload(keys.begin(), input.keys);
     upload(values.begin(), input.values);

@@ -82,11 +82,13 @@ template <class Item, class Field, class Class> field_at<Field> field_of(Field C
 struct unknown_key {};
 
 template <class Projection> constexpr bool hides_its_result() {
-#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__) && !defined(__CUDA__)
+#if !defined(__NVCC__) || !defined(__CUDACC_EXTENDED_LAMBDA__) || defined(__CUDA__)
+  return false;
+#elif __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 3 // Even a trailing type is hidden.
+  return __nv_is_extended_device_lambda_closure_type(Projection);
+#else
   return __nv_is_extended_device_lambda_closure_type(Projection) &&
          !__nv_is_extended_device_lambda_with_preserved_return_type(Projection);
-#else
-  return false;
 #endif
 }
 
