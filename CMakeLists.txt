@@ -25,10 +25,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 include(cmake/Llvm.cmake)
+include(cmake/Static.cmake)
 include(cmake/Precompiled.cmake)
 add_subdirectory(checks)
 add_subdirectory(tool)
-include(cmake/Static.cmake)
 add_subdirectory(packaging)
 
 if(CUTIDY_BUILD_TESTS)

@@ -15,10 +15,9 @@ if(NOT CUTIDY_BUILD_TOOL)
 endif()
 
 install(TARGETS cutidy DESTINATION bin COMPONENT program)
-set_target_properties(cutidy PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
-# The packages hold this one instead, so that they need no LLVM.
-install(PROGRAMS $<TARGET_FILE:cutidy-static> DESTINATION bin RENAME cutidy
-        COMPONENT standalone EXCLUDE_FROM_ALL)
+if(NOT cutidy_is_standalone)
+  set_target_properties(cutidy PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
+endif()
 install(TARGETS cutidy-plugin DESTINATION lib/cutidy COMPONENT data)
 
 file(REAL_PATH ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include clang_headers)
@@ -33,6 +32,14 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ ci DESTINATION share/doc/cutidy CO
 install(FILES /usr/share/doc/llvm-${LLVM_VERSION_MAJOR}-dev/copyright DESTINATION share/doc/cutidy
         RENAME LLVM-copyright OPTIONAL COMPONENT data)
 
+# The packages promise to need no LLVM.
+if(NOT cutidy_is_standalone)
+  add_custom_target(packages VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E echo "The packages need the static libraries of LLVM, zlib and zstd"
+    COMMAND ${CMAKE_COMMAND} -E false)
+  return()
+endif()
+
 execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE glibc ERROR_QUIET)
 string(REGEX MATCH "[0-9.]+" glibc "${glibc}")
 
@@ -43,7 +50,7 @@ set(CPACK_PACKAGE_DESCRIPTION "Finds misuse of CUDA, Thrust and CUB, fixes it, a
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_PACKAGE_FILE_NAME cutidy-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)
-set(CPACK_COMPONENTS_ALL standalone runtime data)
+set(CPACK_COMPONENTS_ALL program runtime data)
 set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/PerGenerator.cmake)
 set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
@@ -55,4 +62,4 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-tidy-${LLVM_VERSION_MAJOR}, git")
 include(CPack)
 
 add_custom_target(packages COMMAND ${CMAKE_CPACK_COMMAND} WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
-                  DEPENDS cutidy-static cutidy-plugin USES_TERMINAL)
+                  DEPENDS cutidy cutidy-plugin USES_TERMINAL)

@@ -10,7 +10,7 @@ set_source_files_properties(core/Installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "CUTIDY_VERSION=\"${PROJECT_VERSION}\"")
 
 add_executable(cutidy cli/Main.cpp)
-target_link_libraries(cutidy PRIVATE cutidy_tool cutidy_parse cutidy_checks cutidy_llvm_libraries)
+target_link_libraries(cutidy PRIVATE cutidy_tool cutidy_parse cutidy_checks cutidy_program_libraries)
 target_precompile_headers(cutidy REUSE_FROM cutidy_support_pch)
 
 # The build tree has the layout of an installation, so the program finds its data one way.
