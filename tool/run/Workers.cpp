@@ -1,4 +1,5 @@
 #include "tool/run/Workers.h"
+#include "tool/core/Heap.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
@@ -11,9 +12,7 @@
 #include <fcntl.h>
 #include <fstream>
 #include <list>
-#include <malloc.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -26,23 +25,6 @@ namespace cutidy {
 namespace {
 
 constexpr milliseconds Tick(20);
-
-/// Clang takes a few hundred megabytes in small pieces, and gives little back. One stretch of huge
-/// pages spares it a page fault for every 4 KiB. Memory that is never touched costs nothing.
-void reserveHeap() {
-#ifdef __GLIBC__
-  constexpr int Reserve = 512 << 20, LargestFromHeap = 32 << 20, UsualMappings = 65536;
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_TRIM_THRESHOLD, 2 * Reserve);
-  mallopt(M_MMAP_THRESHOLD, LargestFromHeap);
-  mallopt(M_MMAP_MAX, 0);
-  if (void *Stretch = std::aligned_alloc(sys::Process::getPageSizeEstimate(), Reserve)) {
-    madvise(Stretch, Reserve, MADV_HUGEPAGE);
-    std::free(Stretch);
-  }
-  mallopt(M_MMAP_MAX, UsualMappings);
-#endif
-}
 
 [[noreturn]] void becomeWorker(pid_t Parent, int Pipe, function_ref<std::string()> Work) {
   // Ctrl-C is the parent's to handle, and however the parent ends, its workers end with it.

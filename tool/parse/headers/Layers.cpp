@@ -1,5 +1,6 @@
 #include "tool/parse/headers/Layers.h"
 #include "tool/cache/Record.h"
+#include "tool/core/Heap.h"
 #include "tool/parse/LintUnit.h"
 #include "tool/parse/headers/Precompile.h"
 
@@ -13,6 +14,7 @@ namespace {
 constexpr size_t WorthALayer = 300'000;
 constexpr size_t SlowEvenOnce = 3'000'000;
 constexpr size_t MostLayers = 8, MostWishes = 64;
+constexpr size_t LeastHeapPerSourceByte = 10;
 
 /// Describes a layer together with those under it.
 struct Layer {
@@ -85,12 +87,20 @@ private:
     BitVector Reached(Scan.Files.size());
     for (const Root *Each : Chosen)
       Reached |= Reaches[Each - Scan.Roots.data()];
+    return bytesOf(Reached.reset(Spared));
+  }
+  size_t weigh(const Roots &Chosen) const { return weigh(Chosen, Precompiled); }
+
+  size_t addedBy(const Layer &Fitting) const {
+    return bytesOf(filesOf(Fitting).reset(Precompiled));
+  }
+
+  size_t bytesOf(const BitVector &Some) const {
     size_t Bytes = 0;
-    for (unsigned File : Reached.reset(Spared).set_bits())
+    for (unsigned File : Some.set_bits())
       Bytes += Scan.Files[File].Bytes;
     return Bytes;
   }
-  size_t weigh(const Roots &Chosen) const { return weigh(Chosen, Precompiled); }
 
   BitVector filesOf(const Layer &Fitting) const {
     BitVector Held(Scan.Files.size());
@@ -176,8 +186,7 @@ private:
       return weigh({R}, Spared) >= SlowEvenOnce;
     });
     for (auto &[Key, Step] : llvm::reverse(Best.Steps)) {
-      if (OnlyLarge && weigh(forcedLeftOver()) < WorthALayer &&
-          weigh(Candidates) < weigh(Candidates, filesOf(Step) |= Precompiled) + SlowEvenOnce)
+      if (OnlyLarge && weigh(forcedLeftOver()) < WorthALayer && addedBy(Step) < SlowEvenOnce)
         return;
       if (!mountLayer(Step.Header, Files, Cache)) {
         Lost.insert(Step.Header);
@@ -292,6 +301,9 @@ private:
     CompilerInvocation Building = invocationForRecipe(Invocation, Recipe);
     if (!Stack.empty())
       startFrom(top(), Building);
+    // A unit that is linted alone leaves the other cores idle.
+    std::jthread Ahead =
+        Eager ? fetchHeapAhead(weigh(Chosen) * LeastHeapPerSourceByte) : std::jthread();
     std::unique_ptr<llvm::MemoryBuffer> Header = precompile(Building, Files);
     if (Header) {
       StringRef Bytes = Header->getBuffer();
