@@ -86,7 +86,8 @@ void FixBuilder::insertAfter(SourceRange Tokens, const Twine &Text) {
 
 void FixBuilder::wrap(SourceRange Tokens, const Twine &Before, const Twine &After) {
   insertBefore(Tokens, Before);
-  insertAfter(Tokens, After);
+  if (!After.str().empty())
+    insertAfter(Tokens, After);
 }
 
 void FixBuilder::include(StringRef Header, SourceLocation NeededAt) {
