@@ -57,12 +57,38 @@ def median(costs: list[Cost]) -> Cost:
     )
 
 
-def findings_and_edits(text: str, fixes: Path) -> set[tuple[str, ...]]:
-    """Both tools print warnings in Clang's form, and export edits in clang-tidy's."""
+def from_yaml(scalar: str) -> str:
+    if scalar.startswith('"'):
+        return str(json.loads(scalar))
+    return scalar[1:-1].replace("''", "'") if scalar.startswith("'") else scalar
+
+
+def edit_row(file: str, offset: int, length: int, text: str) -> tuple[str, ...]:
+    # clang-tidy may take one more space with a deletion, so the spaces after one do not count.
+    if not text:
+        rest = Path(file).read_bytes()[offset + length:]
+        length += len(rest) - len(rest.lstrip(b" "))
+    return os.path.realpath(file), str(offset), str(length), repr(text)
+
+
+def plugin_rows(text: str, fixes: Path) -> set[tuple[str, ...]]:
+    """The findings that clang-tidy printed, and the edits that it exported."""
     exported = fixes.read_text(errors="replace") if fixes.exists() else ""
-    fixes.unlink(missing_ok=True)
-    rows = WARNING.findall(text) + REPLACEMENT.findall(exported)
-    return {(os.path.realpath(file), *rest) for file, *rest in rows}
+    rows = {(os.path.realpath(file), *rest) for file, *rest in WARNING.findall(text)}
+    for file, offset, length, new in REPLACEMENT.findall(exported):
+        rows.add(edit_row(file, int(offset), int(length), from_yaml(new)))
+    return rows
+
+
+def own_rows(report: str) -> set[tuple[str, ...]]:
+    """The same from a JSON report, which unlike --export-fixes keeps fixes that overlap."""
+    rows: set[tuple[str, ...]] = set()
+    for found in json.loads(report)["findings"]:
+        place = os.path.realpath(found["file"]), str(found["line"]), str(found["column"])
+        rows.add((*place, f"{found['message']} [{found['check']}]"))
+        for edit in (found.get("fix") or {"edits": []})["edits"]:
+            rows.add(edit_row(edit["file"], edit["offset"], edit["length"], edit["text"]))
+    return rows
 
 
 class Benchmark:
@@ -108,7 +134,7 @@ class Benchmark:
                     *flags[file],
                 ]
             )
-            self.plugin_results[file] = findings_and_edits(text, fixes)
+            self.plugin_results[file] = plugin_rows(text, fixes)
             return cost
 
         listed = self.run("--list-checks", next(iter(flags)))[1]
@@ -127,10 +153,8 @@ class Benchmark:
 
     def compare_with_plugin(self) -> None:
         """File by file, since the plugin knows nothing of other files."""
-        fixes = self.scratch / "own.yaml"
         for file, theirs in sorted(self.plugin_results.items()):
-            text = self.run("--unsafe-fixes", f"--export-fixes={fixes}", file)[1]
-            for row in sorted(findings_and_edits(text, fixes) ^ theirs):
+            for row in sorted(own_rows(self.lint([file])[1]) ^ theirs):
                 side = "the plugin" if row in theirs else "cutidy"
                 self.disagreements.append(f"{file}: only {side} has {':'.join(row)}")
         rows = sum(map(len, self.plugin_results.values()))
