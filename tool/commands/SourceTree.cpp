@@ -35,6 +35,9 @@ static bool isGenerated(StringRef Folder, const StringSet<> &Names) {
   if (Name == "CMakeFiles" || Name == "node_modules" || Names.contains("conda-meta") ||
       Names.contains("pyvenv.cfg"))
     return true;
+  // A copy of cutidy that was unpacked in the project has stand-ins for other libraries' headers.
+  if (Folder.ends_with("/share/cutidy"))
+    return true;
   return !Names.contains("CMakeLists.txt") &&
          (Name == "build" || Name == "_build" || Names.contains("CMakeCache.txt") ||
           Names.contains("meson-private"));
