@@ -59,6 +59,20 @@ find_toolkit() {
   installed_something=yes
 }
 
+# Puts Node.js 20 or later on the PATH. The extension's linter needs it, and Debian 12 has 18.
+find_node() {
+  local own=${build:?}/node installer
+  [ "$(node -p 'process.versions.node.split(".")[0]' 2>/dev/null || echo 0)" -lt 20 ] || return 0
+  if [ ! -x "$own/bin/node" ]; then
+    installer=$(command -v micromamba || command -v conda) ||
+      give_up "install Node.js 20 or later, or micromamba to fetch it"
+    echo "dev: installing Node.js from conda-forge into $own" >&2
+    "$installer" create -y -q -p "$own" --override-channels -c conda-forge 'nodejs>=22' >&2 ||
+      give_up "could not install Node.js from conda-forge"
+  fi
+  PATH=$own/bin:$PATH
+}
+
 # set_up GROUP...: the groups are those in packages.txt.
 set_up() {
   install_packages "$@"
