@@ -1,13 +1,12 @@
 #include "tool/commands/Toolkit.h"
+#include "tool/commands/Files.h"
+#include "tool/commands/Words.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/StringSaver.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -71,21 +70,13 @@ static std::optional<Toolkit> toolkitAround(StringRef Nvcc) {
 /// The toolkit whose nvcc a wrapper script names by its full path.
 static std::optional<Toolkit> toolkitBehindScript(StringRef Script) {
   constexpr uint64_t MaxScriptBytes = 64 << 10;
-  sys::fs::file_status Status;
-  if (sys::fs::status(Script, Status) || !sys::fs::is_regular_file(Status) ||
-      Status.getSize() > MaxScriptBytes)
+  const std::string Text = expectedToOptional(readSource(Script, MaxScriptBytes)).value_or("");
+  if (!Text.starts_with("#!"))
     return std::nullopt;
-  auto Text = MemoryBuffer::getFile(Script);
-  if (!Text || !(*Text)->getBuffer().starts_with("#!"))
-    return std::nullopt;
-  for (line_iterator Line(**Text); !Line.is_at_eof(); ++Line) {
-    if (Line->ltrim().starts_with("#"))
+  for (StringRef Line : split(Text, '\n')) {
+    if (Line.ltrim().starts_with("#"))
       continue;
-    BumpPtrAllocator Arena;
-    StringSaver Saver(Arena);
-    SmallVector<const char *> Words;
-    cl::TokenizeGNUCommandLine(*Line, Saver, Words);
-    for (StringRef Word : Words)
+    for (StringRef Word : expectedToOptional(splitShellWords(Line)).value_or(Words()))
       if (sys::path::is_absolute(Word) && sys::path::filename(Word) == "nvcc")
         if (auto Found = toolkitAround(Word))
           return Found;
