@@ -52,7 +52,8 @@ void keys() {
   start_table();
   for (const spread kind :
        {spread::nearly_sorted, spread::few_values, spread::clusters, spread::runs_of_5000,
-        spread::runs_of_9000, spread::runs_of_100000, spread::all_digits}) {
+        spread::runs_of_9000, spread::runs_of_100000, spread::all_digits,
+        spread::five_values_a_digit, spread::two_common_values_a_digit}) {
     measure<std::uint32_t>("uint32", kind, hostile);
     measure<std::uint64_t>("uint64", kind, hostile);
   }

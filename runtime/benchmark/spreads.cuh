@@ -20,14 +20,29 @@ enum class spread {
   runs_of_5000,
   runs_of_9000,
   runs_of_100000,
-  all_digits
+  all_digits,
+  // These make the lanes of a warp share a few counters.
+  five_values_a_digit,
+  two_common_values_a_digit
 };
 
 inline const char *name_of(spread kind) {
-  const char *const names[] = {
-      "uniform",       "normal",        "skewed",          "small range",    "hashes",
-      "packed fields", "in order",      "nearly sorted",   "16 values",      "tight clusters",
-      "runs of 5,000", "runs of 9,000", "runs of 100,000", "one bit a digit"};
+  const char *const names[] = {"uniform",
+                               "normal",
+                               "skewed",
+                               "small range",
+                               "hashes",
+                               "packed fields",
+                               "in order",
+                               "nearly sorted",
+                               "16 values",
+                               "tight clusters",
+                               "runs of 5,000",
+                               "runs of 9,000",
+                               "runs of 100,000",
+                               "one bit a digit",
+                               "five values a digit",
+                               "two common values a digit"};
   return names[int(kind)];
 }
 
@@ -43,6 +58,12 @@ template <class Key> __device__ Key make_key(std::size_t i, std::size_t count, s
   const auto in_runs = [&](std::size_t length, std::uint64_t low) {
     const std::uint64_t run = bits % (count / length + 1) * 0x9e3779b97f4a7c15;
     return Key(run << half | low >> (64 - half));
+  };
+  const auto by_digit = [&](auto digit_from) {
+    std::uint64_t key = 0;
+    for (unsigned digit = 0; digit < sizeof(Key); ++digit)
+      key = key << 8 | digit_from(scramble(more + digit));
+    return Key(key);
   };
   switch (kind) {
   case spread::normal:
@@ -76,6 +97,10 @@ template <class Key> __device__ Key make_key(std::size_t i, std::size_t count, s
     return in_runs(100000, more);
   case spread::all_digits:
     return Key(bits & 0x0101010101010101);
+  case spread::five_values_a_digit:
+    return by_digit([](std::uint64_t drawn) { return drawn % 5 * 63; });
+  case spread::two_common_values_a_digit: // A fifth of the digits have any value.
+    return by_digit([](std::uint64_t drawn) { return drawn % 5 == 0 ? drawn >> 56 : drawn >> 63; });
   case spread::uniform:
     break;
   }

@@ -58,6 +58,20 @@ std::vector<named_keys<Key>> hostile_keys(std::size_t count, std::size_t capacit
     add(std::to_string(distinct) + " hashes",
         [&](bits) { return (random() % distinct + 1) * odd; });
 
+  // The lanes of a warp then share a few counters. The rare digits take any value.
+  for (const auto &digits : {std::pair<bits, bits>{2, 0}, {4, 0}, {2, 20}})
+    add(std::to_string(digits.first) + " common digits" +
+            (digits.second != 0 ? " and rare ones" : ""),
+        [&](bits) {
+          bits key = 0;
+          for (unsigned byte = 0; byte < sizeof(Key); ++byte) {
+            const bits drawn = random();
+            key = key << 8 |
+                  (drawn % 100 < digits.second ? drawn >> 56 : (drawn >> 32) % digits.first * 85);
+          }
+          return key;
+        });
+
   add("few keys and rare neighbours",
       [&](bits i) { return (random() % 9 + 1) * odd + (i % 50000 == 7 ? i % 251 : 0); });
 

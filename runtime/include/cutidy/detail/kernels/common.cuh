@@ -30,9 +30,9 @@ class item_share {
 public:
   item_share() = default;
 
-  __device__ explicit item_share(unsigned length) {
+  __device__ explicit item_share(unsigned length, unsigned threads = blockDim.x) {
     const unsigned all_groups = divide_up(length, group_length);
-    const unsigned warps = blockDim.x / warp_size; // A power of two.
+    const unsigned warps = threads / warp_size; // A power of two.
     const unsigned each = (all_groups + warps - 1) >> (__ffs(int(warps)) - 1);
     const unsigned earlier = __shfl_sync(all_lanes, warp(), 0) * each; // Now known to be uniform.
     first_ = earlier * group_length + lane();
@@ -127,6 +127,22 @@ template <class T> __device__ T warp_union(T bits) {
 #endif
 }
 
+/// The lanes that pass the same value. The time grows with the number of distinct values.
+__device__ inline unsigned lanes_with_same(unsigned value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+  return __match_any_sync(all_lanes, value);
+#else
+  unsigned same = 0;
+  for (unsigned left = all_lanes; left != 0;) {
+    const bool matches = value == __shfl_sync(all_lanes, value, __ffs(int(left)) - 1);
+    const unsigned found = __ballot_sync(all_lanes, matches);
+    same = matches ? found : same;
+    left &= ~found;
+  }
+  return same;
+#endif
+}
+
 __device__ inline unsigned sum_up_to_lane(unsigned value) {
   const unsigned own_lane = lane();
 #pragma unroll
@@ -163,10 +179,11 @@ __device__ inline void prefetch(const void *address) {
 }
 
 /// The block asks for items to be brought into the L2 cache.
-template <class T> __device__ void prefetch(const T *items, unsigned count) {
+template <class T>
+__device__ void prefetch(const T *items, unsigned count, unsigned threads = blockDim.x) {
   constexpr unsigned per_line = divide_up<unsigned>(128, sizeof(T));
 #pragma unroll 1
-  for (unsigned i = thread() * per_line; i < count; i += blockDim.x * per_line)
+  for (unsigned i = thread() * per_line; i < count; i += threads * per_line)
     prefetch(items + i);
 }
 

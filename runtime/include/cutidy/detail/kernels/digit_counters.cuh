@@ -46,12 +46,13 @@ public:
     return threads / (2 * warp_size) * digits;
   }
 
-  __device__ digit_counters() : thread_(thread()) {}
+  __device__ explicit digit_counters(unsigned threads = blockDim.x)
+      : thread_(thread()), threads_(threads) {}
 
   __device__ void clear() const {
 #pragma unroll
     for (unsigned i = 0; i < words_for(2 * warp_size) / (8 * warp_size); ++i)
-      dynamic_shared<uint4>()[thread_ + i * blockDim.x] = {};
+      dynamic_shared<uint4>()[thread_ + i * threads_] = {};
   }
 
   /// Counts one item, and returns a rank of which only the low 16 bits matter.
@@ -66,9 +67,9 @@ public:
     }
   }
 
-  /// The same where `counts`; other lanes add to a word of their own in `ignored`, with no branch.
-  __device__ unsigned count_if(bool counts, unsigned digit, unsigned *ignored) const {
-    return atomicAdd(counts ? own() + digit : ignored + thread_ % warp_size, 1U << half()) >>
+  /// Adds where `counts`; other lanes add to a word of their own in `ignored`, with no branch.
+  __device__ unsigned add_if(bool counts, unsigned digit, unsigned items, unsigned *ignored) const {
+    return atomicAdd(counts ? own() + digit : ignored + thread_ % warp_size, items << half()) >>
            half();
   }
 
@@ -119,14 +120,14 @@ private:
   template <class Visit> __device__ void each_pair(Visit visit) const {
     share *own_words = dynamic_shared<share>() + thread_;
 #pragma unroll 1
-    for (unsigned pair = 0; pair < blockDim.x / (2 * warp_size); pair += 4) {
+    for (unsigned pair = 0; pair < threads_ / (2 * warp_size); pair += 4) {
 #pragma unroll
       for (unsigned i = 0; i < 4; ++i)
         visit(own_words[(pair + i) * digit_threads]);
     }
   }
 
-  unsigned thread_;
+  unsigned thread_, threads_;
 };
 
 } // namespace CUTIDY_TARGETS

@@ -47,6 +47,32 @@ struct look_back {
   }
 };
 
+/// The digits that so many of a warp's lanes have that matching them beats waiting for a counter.
+/// An atomic add takes a cycle for each lane that shares a counter, and a match about three for
+/// each distinct value. The set has a bit for each remainder by 32, so rare digits may get in.
+class common_digits {
+public:
+  /// `rank` counts the lanes that were served before this one and have its digit.
+  __device__ common_digits(unsigned digit, unsigned rank) {
+    constexpr unsigned bearable_wait = 8, common_rank = 5, cycles_per_value = 3;
+    const unsigned longest_wait = warp_greatest(rank);
+    if (longest_wait <= bearable_wait)
+      return;
+    set_ = warp_union(rank >= common_rank ? 1U << digit % warp_size : 0);
+    // All the other digits are matched as one value.
+    const unsigned values = __popc(__ballot_sync(all_lanes, has(digit) && rank == 0)) +
+                            (__all_sync(all_lanes, has(digit)) ? 0 : 1);
+    if ((values - 1) * cycles_per_value >= longest_wait)
+      set_ = 0;
+  }
+
+  __device__ bool empty() const { return set_ == 0; }
+  __device__ bool has(unsigned digit) const { return (set_ >> digit % warp_size & 1) != 0; }
+
+private:
+  unsigned set_ = 0;
+};
+
 struct sweep_pass {
   unsigned number, digit, rotation;
   place from, to;
@@ -229,7 +255,8 @@ private:
   }
 
   /// Stores the keys, and gives each its digit above its rank in the warp. Lanes that share a
-  /// counter take turns, so if many have one digit, its items are counted by a vote.
+  /// counter take turns, so if the warp's first items show a few common digits, one lane adds for
+  /// all that have such a digit.
   __device__ void rank(const key_word (&held)[items], const item_share &share,
                        unsigned (&ranked)[items]) const {
     const unsigned shift = pass_.digit * radix_bits, rotation = pass_.rotation;
@@ -240,30 +267,27 @@ private:
       ranked[i] = (share.exists(i) ? digit : ~0U) % radix_digits;
     });
 
-    const unsigned one = __shfl_sync(all_lanes, ranked[0], 0),
-                   other = __shfl_sync(all_lanes, ranked[0], 19);
-    const auto is_common = [&](unsigned digit) {
-      return __popc(__ballot_sync(all_lanes, ranked[0] == digit)) >= 10;
-    };
     const counters counts;
-    const unsigned common = is_common(one) ? one : other;
-    if (!is_common(common)) {
-      share.each<items>(
-          [&](unsigned i) { ranked[i] = join_halves(ranked[i], counts.count(ranked[i])); });
-      return;
-    }
+    const unsigned first_rank = counts.count(ranked[0]) & 0xffff;
+    const common_digits common(ranked[0], first_rank);
+    ranked[0] = join_halves(ranked[0], first_rank);
+    const auto rank_others = [&](auto rank_of) {
+      share.each<items>([&](unsigned i) {
+        if (i != 0)
+          ranked[i] = join_halves(ranked[i], rank_of(ranked[i]));
+      });
+    };
+    if (common.empty())
+      return rank_others([&](unsigned digit) { return counts.count(digit); });
 
-    const unsigned earlier = earlier_lanes();
-    unsigned voted = 0;
-    share.each<items>([&](unsigned i) {
-      const unsigned votes = __ballot_sync(all_lanes, ranked[i] == common);
-      const unsigned counted = counts.count_if(ranked[i] != common, ranked[i], shared().ignored);
-      ranked[i] =
-          join_halves(ranked[i], ranked[i] == common ? voted + __popc(votes & earlier) : counted);
-      voted += __popc(votes);
+    const unsigned own_lane = lane(), earlier = earlier_lanes();
+    rank_others([&](unsigned digit) {
+      const unsigned matched = lanes_with_same(common.has(digit) ? digit : radix_digits);
+      const unsigned peers = common.has(digit) ? matched : earlier + 1, last = bit_width(peers) - 1;
+      const unsigned rank = __popc(peers & earlier);
+      const unsigned before = counts.add_if(own_lane == last, digit, rank + 1, shared().ignored);
+      return __shfl_sync(all_lanes, before, last) + rank;
     });
-    if (lane() == 0)
-      counts.add(common, voted);
   }
 
   /// All blocks write their digits in the same order. Two tiles then fill the memory sector that
