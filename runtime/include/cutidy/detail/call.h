@@ -51,6 +51,7 @@ struct call : options {
   mutable bool has_waited = false;
   /// Scratch that outer steps of the call hold, which counts against the caller's and the limit.
   mutable std::size_t scratch_held = 0;
+  mutable driver_answers answers;
 
   status begin() {
     CUTIDY_TRY(inherited(cudaGetLastError()));
@@ -93,13 +94,13 @@ struct call : options {
   }
 
   status validate(std::initializer_list<region> ranges) const {
-    return validate_regions(driver_memory_map(*device, capturing), ranges);
+    return validate_regions(driver_memory_map(*device, capturing, answers), ranges);
   }
 
   /// See `room_in_items`.
   std::size_t room(std::initializer_list<region> arrays,
                    std::initializer_list<region> others) const {
-    return room_in_items(driver_memory_map(*device, capturing), arrays, others);
+    return room_in_items(driver_memory_map(*device, capturing, answers), arrays, others);
   }
 
   /// Waits for the stream and copies objects from the device.

@@ -33,6 +33,9 @@ public:
   template <class T> cudaError_t open(T *&on_device) const {
     cudaPointerAttributes found{};
     CUTIDY_TRY_CUDA(cudaPointerGetAttributes(&found, page_));
+    on_device = static_cast<T *>(found.devicePointer);
+    if (found.type == cudaMemoryTypeHost && on_device != nullptr)
+      return cudaSuccess;
     if (found.type == cudaMemoryTypeUnregistered) {
       const outside_capture relaxed;
       CUTIDY_TRY_CUDA(
