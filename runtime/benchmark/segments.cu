@@ -96,6 +96,7 @@ void segments() {
   all.add(measure_ragged("0 to 100", 30000000, [](double u) { return 100 * u; }));
   all.add(measure_ragged("0 to 2,000", 4000000, [](double u) { return 2000 * u; }));
   all.add(measure_ragged("0 to 2,000", 100000, [](double u) { return 2000 * u; }));
+  all.add(measure_ragged("0 to 5,000", 250000, [](double u) { return 5000 * u; }));
   all.add(measure_ragged("4,000 to 5,800", 16000000, [](double u) { return 4000 + 1800 * u; }));
   all.add(measure_ragged("0 to 12,000", 600000, [](double u) { return 12000 * u; }));
   all.add(measure_ragged("0 to 12,000", 16000000, [](double u) { return 12000 * u; }));

@@ -50,7 +50,7 @@ template <class Key> struct workload {
   void time_blocks() const {
     block_segments segments{};
     segments.rows = rows;
-    for (const unsigned threads : {widest_block(gpu) / 2, widest_block(gpu)})
+    for (const unsigned threads : {widest_block(gpu) / 2, widest_block(gpu), lone_block(gpu)})
       if (threads >= digit_threads && rows.width <= std::size_t(threads) * block_items(order::bits))
         report(text("block,", threads, " threads"),
                [&](std::size_t &) { return launch_blocks(job(), segments, rows.count, threads); });

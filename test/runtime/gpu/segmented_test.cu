@@ -55,7 +55,7 @@ TEST(segmented, rows_around_every_threshold) {
   check_rows(cutidy::rows(37, 30001, 30002));
   for (const int count : {3, 60, 300})
     for (const int width : {1024, 1025, 2048, 2049, 4096, 4097, 8192, int(tile_capacity),
-                            int(tile_capacity) + 1, 8193})
+                            int(tile_capacity) + 1, 8193, 16384, 16385})
       check_rows(cutidy::rows(count, width));
 }
 
@@ -64,6 +64,10 @@ TEST(segmented, long_rows_of_bytes) {
   const sort_case<signed char> input(random_keys<signed char>(150006), ascending(), spans_of(rows));
   EXPECT(input.sorts_keys(
       [&](signed char *keys, signed char *) { cutidy::segmented_sort(keys, rows); }));
+}
+
+TEST(segmented, a_few_of_every_method) {
+  check_ragged("in one launch", {7, 256, 0, 257, 1024, 1025, 8192, 8193, 16384});
 }
 
 TEST(segmented, ragged) {
@@ -85,11 +89,14 @@ TEST(segmented, ragged) {
 TEST(segmented, ragged_around_every_threshold) {
   using namespace cutidy::detail;
   const auto gpu = support::gpu_size();
-  const auto unchecked = int(most_unchecked_segments(gpu));
-  for (const int edge : {int(warp_size), 128, int(longest_tiled_segment),
-                         2 * int(longest_tiled_segment), int(block_capacity(32, gpu))})
-    for (const int longest : {edge, edge + 1})
-      for (const int count : {12, unchecked, unchecked + 1}) {
+  const auto lone = int(gpu.times(1)), unchecked = int(most_unchecked_segments(gpu)),
+             unlisted = int(most_unlisted_segments(gpu));
+  for (const unsigned edge :
+       {warp_size, 128U, longest_counted_segment, longest_tiled_segment, 2 * longest_tiled_segment,
+        tile_capacity, block_capacity(32, gpu), lone_capacity(32, gpu)})
+    for (const int longest : {int(edge), int(edge) + 1})
+      for (const int count :
+           {12, lone, lone + 1, unchecked, unchecked + 1, unlisted, unlisted + 1}) {
         std::vector<int> lengths(count, smaller(longest - 2, 200));
         lengths[1] = lengths[count - 1] = longest;
         lengths[2] = longest - 1;

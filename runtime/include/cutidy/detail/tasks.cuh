@@ -47,15 +47,15 @@ template <bool OnlyPositions, class Key, class Value, class Order> struct sort_t
     if (layout.items() == 0)
       return {};
     const auto job = detail::make_job(current, keys, values, order);
-    const auto sort = [&] { return detail::dispatch(current, job, layout); };
     if constexpr (OnlyPositions)
       CUTIDY_TRY(detail::validate_positions(values, layout.longest()));
     CUTIDY_TRY(detail::check_comparator(current, job, layout));
     if constexpr (OnlyPositions) {
-      CUTIDY_TRY(sort());
+      CUTIDY_TRY(detail::dispatch(current, job, layout));
       return detail::audit_positions(current, job, layout, 0);
     } else {
-      return detail::audited(current, job, layout, sort);
+      return detail::audited(current, job, layout,
+                             [&] { return detail::dispatch(current, job, layout); });
     }
   }
 
@@ -77,15 +77,15 @@ template <bool OnlyPositions, class Key, class Value, class Order> struct sort_t
         return {};
 
       const mailbox reply;
-      block_segments segments{};
-      segments.unchecked = layout;
-      CUTIDY_TRY(reply.open(segments.summary));
+      offsets_summary *on_device = nullptr;
+      CUTIDY_TRY(reply.open(on_device));
       *reply.contents<offsets_summary>() = {};
-      CUTIDY_TRY(detail::launch_blocks(detail::make_job(current, keys, values, order), segments,
-                                       layout.count, widest_block(gpu)));
+      const unsigned threads = layout.count <= gpu.times(1) ? lone_block(gpu) : widest_block(gpu);
+      CUTIDY_TRY(detail::launch_few(detail::make_job(current, keys, values, order), layout, threads,
+                                    on_device));
       CUTIDY_TRY(cudaStreamSynchronize(current.stream));
       summary = *reply.contents<offsets_summary>();
-      is_done = summary.fits(layout.end, block_capacity(Order::bits, gpu));
+      is_done = summary.fits(layout.end, std::size_t(threads) * block_items(Order::bits));
       current.has_waited = is_done;
     }
     return {};

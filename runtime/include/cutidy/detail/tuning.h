@@ -113,21 +113,48 @@ inline unsigned widest_block(const gpu_size &gpu) {
   return gpu.shared_bytes >= 88 << 10 ? most_block_threads : most_block_threads / 2;
 }
 
-/// The longest segment that the block sort takes.
+/// The longest segment for a block that shares its multiprocessor with another.
 inline unsigned block_capacity(int key_bits, const gpu_size &gpu) {
   return widest_block(gpu) * block_items(key_bits);
 }
 
+/// A block that has a multiprocessor to itself takes longer segments, where shared memory allows.
+inline constexpr unsigned most_lone_threads = 1024;
+
+inline unsigned lone_block(const gpu_size &gpu) {
+  return gpu.shared_bytes >= 176 << 10 ? most_lone_threads : widest_block(gpu);
+}
+
+/// The longest segment that the block sort takes.
+inline unsigned lone_capacity(int key_bits, const gpu_size &gpu) {
+  return lone_block(gpu) * block_items(key_bits);
+}
+
 inline unsigned block_threads(std::size_t longest, int key_bits, const gpu_size &gpu) {
   const unsigned narrow = most_block_threads / 2;
-  return longest <= std::size_t(narrow) * block_items(key_bits) ? narrow : widest_block(gpu);
+  return longest <= std::size_t(narrow) * block_items(key_bits) ? narrow
+         : longest <= block_capacity(key_bits, gpu)             ? widest_block(gpu)
+                                                                : lone_block(gpu);
 }
+
+/// How many threads to keep of a block that was launched for a longer segment.
+__host__ __device__ constexpr unsigned useful_threads(unsigned length, int key_bits) {
+  return length <= 1024                                         ? most_block_threads / 2
+         : length <= most_block_threads * block_items(key_bits) ? most_block_threads
+                                                                : most_lone_threads;
+}
+
+/// Up to this length, a block of few segments ranks each item by comparing it with all the others.
+inline constexpr unsigned longest_counted_segment = 256;
 
 /// Up to this length, the tile kernel sorts a segment of numbers faster than the block sort.
 inline constexpr unsigned longest_tiled_segment = 1024;
 
-/// Up to this many segments, the block sort checks their offsets itself, in the same launch.
+/// Up to this many segments, the launch that sorts them also checks their offsets.
 inline std::size_t most_unchecked_segments(const gpu_size &gpu) { return gpu.times(4); }
+
+/// Up to this many segments each get a block, however short most of them are.
+inline std::size_t most_unlisted_segments(const gpu_size &gpu) { return gpu.times(8); }
 
 inline constexpr unsigned most_sweep_threads = 1024;
 
@@ -203,7 +230,9 @@ inline method choose_method(std::size_t rows, std::size_t width, int key_bits,
     return method::warp;
   if (width <= (rows <= gpu.times(2) ? group_length : longest_tiled_segment * 3 / 4))
     return method::merge;
-  if (width <= block_capacity(key_bits, gpu))
+  // A few long rows are merged, which spreads them over the GPU.
+  if (width <= (rows * width > gpu.times(1024) ? lone_capacity(key_bits, gpu)
+                                               : block_capacity(key_bits, gpu)))
     return method::block;
   const bool has_too_many_pieces = width > std::size_t(longest_radix_segment) * max_fan_in;
   return is_quicker_to_merge(rows * width, width, key_bits, gpu) || has_too_many_pieces

@@ -29,9 +29,10 @@ public:
   }
 
   /// The words follow the keys, so that reading a key that does not exist stays in bounds.
-  __device__ explicit block_sorter(Order &order)
-      : order_(order), keys_(after_counters<key_word>()),
-        words_(in_shared(reinterpret_cast<unsigned *>(keys_ + blockDim.x * items))) {}
+  /// The block's threads from `threads` on must have exited.
+  __device__ explicit block_sorter(Order &order, unsigned threads = blockDim.x)
+      : order_(order), threads_(threads), keys_(after_counters<key_word>()),
+        words_(in_shared(reinterpret_cast<unsigned *>(keys_ + threads_ * items))) {}
 
   /// Keys that do not exist repeat the last. Every thread must call this, as it must `select`,
   /// `sort`, `keep_order` and `store`.
@@ -45,8 +46,20 @@ public:
     });
     if (count + thread() < divide_up(count, group_length) * group_length)
       stage(keys_ + count + thread(), as_words(in_global(from)) + count - 1);
-    counters().clear();
+    counters(threads_).clear();
     await_staged();
+    __syncthreads();
+  }
+
+  /// The same for keys from anywhere, which `fill(slots)` stages.
+  template <class Fill> __device__ void gather(unsigned count, Fill fill) {
+    select(0, count);
+    fill(keys_);
+    counters(threads_).clear();
+    await_staged();
+    __syncthreads();
+    if (count + thread() < divide_up(count, group_length) * group_length)
+      keys_[count + thread()] = keys_[count - 1];
     __syncthreads();
   }
 
@@ -54,11 +67,21 @@ public:
   __device__ void select(unsigned first, unsigned length) {
     keys_ = in_shared(keys_ + first);
     length_ = length;
-    share_ = item_share(length);
+    share_ = item_share(length, threads_);
   }
 
+  __device__ unsigned threads() const { return threads_; }
   __device__ const item_share &share() const { return share_; }
   __device__ lifted lifted_at(unsigned position) const { return order_.lift_word(keys_[position]); }
+
+  /// After a sort: the position of the key that belongs in a slot.
+  __device__ unsigned origin_at(unsigned slot) const { return origin_of(words_[slot]); }
+
+  /// After a sort: room for a `T` for each key, which overwrites the keys.
+  template <class T> __device__ T *in_place_of_keys() const {
+    static_assert(sizeof(T) <= sizeof(key));
+    return in_shared(after_counters<T>());
+  }
 
   /// Calls `visit(i, key, the key before it or else itself)` for a thread's items.
   template <class Visit> __device__ void each_with_predecessor(Visit visit) const {
@@ -86,7 +109,7 @@ public:
       sort_words(low, passes, attempt == 2, fields);
       if (attempt == 2 || settle_ties(low == 0 && passes <= 2))
         return attempt == first_attempt;
-      counters().clear();
+      counters(threads_).clear();
       __syncthreads();
     }
   }
@@ -156,12 +179,15 @@ public:
 private:
   static constexpr unsigned counting_length = group_length;
   /// Past these, sorting all the bits is quicker than settling the ties.
-  static constexpr unsigned most_descents = 1536, longest_tie = 64, most_moves = 96;
+  static constexpr unsigned longest_tie = 64, most_moves = 96;
+  __device__ unsigned most_descents() const {
+    return 3 * larger(threads_, most_block_threads + 0U);
+  }
 
   template <class Visit> __device__ void each(Visit visit) const { share_.each<items>(visit); }
 
-  template <class T> __device__ static T *after_counters() {
-    return reinterpret_cast<T *>(dynamic_shared<unsigned>() + counters::words_for(blockDim.x));
+  template <class T> __device__ T *after_counters() const {
+    return reinterpret_cast<T *>(dynamic_shared<unsigned>() + counters::words_for(threads_));
   }
 
   __device__ static unsigned origin_of(unsigned word) { return word % (1U << origin_bits); }
@@ -208,7 +234,7 @@ private:
           });
         });
 
-      const counters counts;
+      const counters counts(threads_);
       unsigned rank[items] = {};
       if (in_turns)
         each([&](unsigned i) { rank[i] = count_in_turns(digit_of(i)); });
@@ -217,10 +243,10 @@ private:
       __syncthreads();
 
       const bool has_digits = thread() < digit_threads;
-      const auto totals = has_digits ? counters().totals() : typename counters::share{};
+      const auto totals = has_digits ? counters(threads_).totals() : typename counters::share{};
       const unsigned start = sum_before(totals.word[0] + totals.word[1], sums);
       if (has_digits)
-        counters().start_at({{start, start + totals.word[0]}});
+        counters(threads_).start_at({{start, start + totals.word[0]}});
       __syncthreads();
       each([&](unsigned i) { rank[i] = counts.slot(digit_of(i), rank[i]); });
       each([&](unsigned i) { words_[rank[i]] = word[i]; });
@@ -228,7 +254,7 @@ private:
       if (++pass == passes)
         return;
       each([&](unsigned i) { word[i] = words_[share_.slot(i)]; });
-      counters().clear();
+      counters(threads_).clear();
       __syncthreads();
     }
   }
@@ -239,7 +265,7 @@ private:
 #pragma unroll 1
     for (unsigned turn = 0; turn < warp_size; ++turn) {
       if (turn == lane())
-        rank = counters().add(digit, 1);
+        rank = counters(threads_).add(digit, 1);
       __syncwarp();
     }
     return rank;
@@ -279,23 +305,23 @@ private:
     for (ties &= share_.existing() & (thread() == 0 ? ~1U : ~0U); ties != 0; ties &= ties - 1) {
       const unsigned slot = share_.slot(__ffs(int(ties)) - 1);
       if (descends_at(slot))
-        if (const unsigned entry = atomicAdd(&descent_count, 1); entry < most_descents)
+        if (const unsigned entry = atomicAdd(&descent_count, 1); entry < most_descents())
           descents[entry] = slot;
     }
     __syncthreads();
     const unsigned count = descent_count;
     if (count == 0)
       return true;
-    if (count > most_descents)
+    if (count > most_descents())
       return false;
 
 #pragma unroll 1
-    for (unsigned entry = thread(); entry < count; entry += blockDim.x)
+    for (unsigned entry = thread(); entry < count; entry += threads_)
       descents[entry] = run_to_sort(descents[entry], failed);
     if (__syncthreads_or(failed))
       return false;
 #pragma unroll 1
-    for (unsigned entry = thread(); entry < count; entry += blockDim.x)
+    for (unsigned entry = thread(); entry < count; entry += threads_)
       failed |= !sort_by_insertion(descents[entry] & 0xffff, descents[entry] >> 16);
     return __syncthreads_or(failed) == 0;
   }
@@ -330,6 +356,7 @@ private:
   }
 
   Order &order_;
+  unsigned threads_;
   key_word *keys_;
   unsigned *words_;
   unsigned length_ = 0;

@@ -2,10 +2,21 @@
 // that suits its length: the tile kernel, the block sort or the radix kernel.
 #pragma once
 
+#include "../kernels/few_segments.cuh"
 #include "numbers.cuh"
 
 namespace cutidy::detail {
 inline namespace CUTIDY_TARGETS {
+
+/// For `summary`, see `sort_few_segments`.
+template <class Order, class Value>
+cudaError_t launch_few(const sort_job<Order, Value> &job, const ragged_layout &segments,
+                       unsigned threads, offsets_summary *summary) {
+  return detail::launch_early(
+      job, sort_few_segments<Order, Value>,
+      {segments.count, threads, block_sorter<Order, Value>::shared_bytes(threads)}, job.buffers(),
+      segments, summary, job.order);
+}
 
 inline constexpr unsigned listing_threads = 256;
 
@@ -35,7 +46,10 @@ __global__ void __launch_bounds__(listing_threads)
 template <class Order, class Value>
 cudaError_t listing_route(void *temp, std::size_t &bytes, const sort_job<Order, Value> &job,
                           const ragged_layout &segments) {
-  const unsigned capacity = block_capacity(Order::bits, job.gpu);
+  // Lone blocks are slow on short segments, which pays only if it spares the radix kernel.
+  const unsigned capacity = segments.most_length <= lone_capacity(Order::bits, job.gpu)
+                                ? lone_capacity(Order::bits, job.gpu)
+                                : block_capacity(Order::bits, job.gpu);
   const auto most_over = [&](std::size_t length) {
     return segments.most_length > length ? smaller(segments.count, segments.items() / length) : 0;
   };
@@ -76,7 +90,8 @@ cudaError_t listing_route(void *temp, std::size_t &bytes, const sort_job<Order, 
     listed.list = for_blocks;
     listed.listed = block_count;
     CUTIDY_TRY_CUDA(detail::launch_blocks(
-        job, listed, most_middling, block_threads(segments.most_length, Order::bits, job.gpu)));
+        job, listed, most_middling,
+        block_threads(smaller<std::size_t>(segments.most_length, capacity), Order::bits, job.gpu)));
   }
   if (most_long == 0)
     return cudaSuccess;
@@ -92,8 +107,20 @@ cudaError_t ragged_number_route(void *temp, std::size_t &bytes, const sort_job<O
     bytes = 0;
     return temp == nullptr ? cudaSuccess : detail::launch_warps(job, segments);
   }
-  // Listing costs several launches, which only twice as many items repay.
-  const bool is_little = is_quicker_to_merge(segments.items() / 2, longest, Order::bits, job.gpu);
+  if (segments.count <= most_unlisted_segments(job.gpu) &&
+      longest <= lone_capacity(Order::bits, job.gpu)) {
+    bytes = 0;
+    return temp == nullptr
+               ? cudaSuccess
+               : detail::launch_few(job, segments, block_threads(longest, Order::bits, job.gpu),
+                                    nullptr);
+  }
+  // Listing costs several launches, which only twice as many items repay, unless it spares all
+  // merging.
+  const bool spares_merging =
+      longest > tile_capacity && longest <= lone_capacity(Order::bits, job.gpu);
+  const bool is_little =
+      !spares_merging && is_quicker_to_merge(segments.items() / 2, longest, Order::bits, job.gpu);
   if (longest <= 2 * longest_tiled_segment || is_little || longest > longest_radix_segment)
     return detail::merge_route(temp, bytes, job, segments);
   return detail::listing_route(temp, bytes, job, segments);
