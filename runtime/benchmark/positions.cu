@@ -42,6 +42,7 @@ void positions() {
   measure(16384, 256, 8);
   measure(1024, 32000, 2048);
   measure(1, 10000000, 10000);
+  measure(64, 600000, 50000);
 }
 
 } // namespace bench

@@ -31,6 +31,16 @@ template <class Key> void check_flat(std::size_t count) {
   }
 }
 
+template <class Key> void check_one_segment(std::size_t count) {
+  const device_array<std::size_t> offsets(std::vector<std::size_t>{0, count});
+  for (const auto &[name, keys] : hostile<Key>(count)) {
+    harness::describe(text(count, " keys of ", sizeof(Key), " bytes, ", name));
+    EXPECT(sort_case<Key>(keys, ascending()).sorts_pairs([&](Key *first, Key *, int *values) {
+      cutidy::segmented_sort_by_key(first, values, cutidy::offsets(offsets.begin(), 1));
+    }));
+  }
+}
+
 } // namespace
 
 // Values of this type make the GPU seem to serve the lanes of an atomic add out of order.
@@ -43,6 +53,16 @@ TEST(adaptive, hostile_keys_in_one_block) {
     check_flat<std::int32_t>(count);
     check_flat<std::int64_t>(count);
   }
+}
+
+TEST(adaptive, hostile_keys_in_a_lone_block) {
+  check_one_segment<std::int32_t>(cutidy::detail::lone_capacity(32, gpu_size()));
+  check_one_segment<std::int64_t>(cutidy::detail::lone_capacity(64, gpu_size()));
+}
+
+TEST(adaptive, hostile_keys_in_buckets) {
+  check_flat<std::int32_t>(20001);
+  check_flat<std::int64_t>(20001);
 }
 
 TEST(adaptive, hostile_keys_of_32_bits) { check_flat<std::int32_t>(150001); }

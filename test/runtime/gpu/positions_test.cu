@@ -78,6 +78,21 @@ void check_rows(const cutidy::rows &rows, std::initializer_list<long long> ks, i
   }
 }
 
+/// Runs `route(call, job)` on floats in descending order, whatever the size would choose.
+template <class Index, class Route>
+void run_route(const float *keys, float *keys_out, Index *indices, Route route) {
+  using namespace cutidy::detail;
+  using order = plain_order<float>;
+  const sort_job<order, storage_t<Index>> job{{const_cast<float *>(keys), nullptr},
+                                              {keys_out, as_storage(indices)},
+                                              {{}, order::all_bits},
+                                              nullptr,
+                                              support::gpu_size(),
+                                              {0, true}};
+  cutidy::check(perform(cutidy::on().options(), "route", cutidy::source_location::current(),
+                        [&](const call &current) { return route(current, job); }));
+}
+
 } // namespace
 
 TEST(positions, one_range_at_every_size) {
@@ -105,6 +120,97 @@ TEST(positions, long_rows_around_every_threshold) {
   check_rows<float, int>(cutidy::rows(270, 17000), {3, 100, 1500});
 }
 
+TEST(positions, buckets_around_every_threshold) {
+  using namespace cutidy::detail;
+  const auto gpu = support::gpu_size();
+  for (const int count : {1, 12})
+    for (int width = 1; width < (count == 1 ? 1000000 : 50000); ++width)
+      if (sorts_in_buckets(count, width, 32, gpu) != sorts_in_buckets(count, width + 1, 32, gpu))
+        for (const int side : {width, width + 1})
+          check_rows<float, std::int64_t>(cutidy::rows(count, side, side + 5), {}, 4);
+}
+
+TEST(positions, buckets_that_a_block_cannot_hold) {
+  using namespace cutidy::detail;
+  const std::size_t width = 4 * block_capacity(32, support::gpu_size()) + 1;
+  const cutidy::rows rows(2, static_cast<long long>(width), static_cast<long long>(width) + 1);
+  for (int kind = 0; kind < 5; ++kind) {
+    const positions_case<float, std::int64_t> input(keys_of_kind<float>(kind, 2 * width + 1),
+                                                    descending(), spans_of(rows));
+    // One sample for each bucket makes some far too long, and some nearly empty.
+    for (const bucket_plan plan : {bucket_plan{2, 64}, {4, 64}, {5, 1}, {most_buckets, 1}}) {
+      harness::describe(text(plan.buckets, " buckets, kind ", kind));
+      EXPECT(input.argsorts([&](const float *keys, std::int64_t *indices) {
+        run_route(keys, nullptr, indices, [&](const call &current, const auto &job) {
+          return run_two_phase(current, [&](void *temp, std::size_t &bytes) {
+            return bucket_route(temp, bytes, job, {2, width, width + 1}, plan);
+          });
+        });
+      }));
+    }
+  }
+}
+
+TEST(positions, buckets_give_way_when_scratch_is_short) {
+  const std::size_t count = 100000, bytes = 12 * count + 1024;
+  const positions_case<float, int> input(random_keys<float>(count), ascending(), {{0, count}});
+  const device_array<char> scratch(bytes);
+  EXPECT(input.argsorts([&](const float *keys, int *indices) {
+    std::size_t fastest = 0;
+    cutidy::argsort(cutidy::on().query_scratch(fastest), keys, keys + count, indices);
+    EXPECT(fastest > bytes);
+    cutidy::argsort(cutidy::on().scratch(scratch.begin(), bytes), keys, keys + count, indices);
+  }));
+}
+
+TEST(positions, cut_of_short_rows) {
+  using namespace cutidy::detail;
+  const cutidy::rows rows(2, 9001, 9002);
+  for (int kind = 0; kind < 5; ++kind) {
+    const positions_case<float, int> input(keys_of_kind<float>(kind, 18003), descending(),
+                                           spans_of(rows));
+    for (const unsigned k : {1, 3000, 9001}) {
+      harness::describe(text(k, " of kind ", kind));
+      EXPECT(input.selects(k, [&](const float *keys, float *best, int *indices) {
+        run_route(keys, best, indices, [&](const call &current, const auto &job) {
+          return top_by_cutting(current, job, {2, 9001, 9002}, k);
+        });
+      }));
+    }
+  }
+}
+
+TEST(positions, large_k_around_every_threshold) {
+  using namespace cutidy::detail;
+  const auto gpu = support::gpu_size();
+  long long width = lone_capacity(32, gpu);
+  while (!cuts_before_sorting(1, width, largest_selected_k + 1, 32, gpu))
+    ++width;
+  check_rows<float, int>(cutidy::rows(1, width - 1), {largest_selected_k + 1});
+  check_rows<float, int>(cutidy::rows(1, width), {largest_selected_k + 1, width / 3, width / 3 + 1},
+                         5);
+  check_rows<double, std::int64_t>(cutidy::rows(3, width / 2, width / 2 + 1), {10000}, 3);
+  check_rows<std::int8_t, int>(cutidy::rows(width / 20000 + 1, 20000), {5000}, 3);
+}
+
+TEST(positions, large_k_in_a_graph_and_the_callers_scratch) {
+  const std::size_t count = support::gpu_size().times(16000), k = 20000;
+  if (count > harness::max_items())
+    return harness::skip("too many items");
+  const stream captured;
+  const positions_case<float, int> input(random_keys<float>(count), descending(), {{0, count}});
+  EXPECT(input.selects(k, [&](const float *keys, float *best, int *indices) {
+    std::size_t bytes = 0;
+    cutidy::top_k(cutidy::on().query_scratch(bytes), keys, keys + count, k, best, indices);
+    EXPECT(bytes < count * sizeof(float));
+    const device_array<char> scratch(bytes);
+    graph(captured, [&](const auto &how) {
+      return cutidy::top_k(how.scratch(scratch.begin(), bytes), keys, keys + count, k, best,
+                           indices);
+    }).run();
+  }));
+}
+
 TEST(positions, wide_keys_and_positions) {
   for (const int width : {20, 700, 5000, 70001})
     check_rows<double, std::int64_t>(cutidy::rows(3, width), {1, 300, 4096}, 3);
@@ -127,6 +233,16 @@ TEST(positions, ragged_segments) {
       }));
     }
   }
+}
+
+TEST(positions, equal_segments_by_offsets) {
+  const std::vector<int> offsets = offsets_of({20000, 20000, 20000});
+  const device_array<int> on_device(offsets);
+  const positions_case<float, int> input(random_keys<float>(offsets.back() + 2), ascending(),
+                                         spans_of(offsets));
+  EXPECT(input.argsorts([&](const float *keys, int *indices) {
+    cutidy::segmented_argsort(keys, indices, cutidy::offsets(on_device.begin(), 3));
+  }));
 }
 
 TEST(positions, any_comparator_in_the_callers_scratch) {
@@ -153,6 +269,13 @@ TEST(positions, in_a_graph) {
     graph(captured, [&](const auto &how) {
       return cutidy::top_k(how, keys, keys + count, 50, best, indices);
     }).run();
+  }));
+  EXPECT(input.argsorts([&](const float *keys, int *indices) {
+    const graph argsort(captured, [&](const auto &how) {
+      return cutidy::argsort(how, keys, keys + count, indices, cutidy::greater());
+    });
+    argsort.run();
+    argsort.run();
   }));
 }
 

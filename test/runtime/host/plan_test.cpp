@@ -72,6 +72,23 @@ TEST(plan, gives_top_k_a_block_that_holds_every_level) {
         }
 }
 
+TEST(plan, gives_the_buckets_a_sample_and_tables_that_fit) {
+  for (const gpu_size &gpu : gpus)
+    for (const int bits : {32, 64})
+      for (const std::size_t rows : {1, 9, 1000})
+        for (std::size_t width = 1; width < 1 << 21; width += width / 64 + 1) {
+          if (!sorts_in_buckets(rows, width, bits, gpu))
+            continue;
+          harness::describe(
+              text(rows, " x ", width, ", ", bits, " bits, on ", gpu.multiprocessors));
+          const bucket_plan plan = plan_buckets(rows, width, bits, gpu);
+          EXPECT(2 <= plan.buckets && plan.buckets <= most_buckets);
+          EXPECT(0 < plan.samples_each &&
+                 plan.buckets * plan.samples_each <= block_capacity(bits, gpu));
+          EXPECT(width <= std::size_t(most_dealt_tiles) * dealt_tile_length);
+        }
+}
+
 TEST(plan, counts_passes) {
   const merge_plan plan{4608, 4096, 4, 256, 4096, false};
   EXPECT(plan.passes(4608) == 0);

@@ -115,10 +115,8 @@ template <class Order, class Value>
 status dispatch(const call &current, const sort_job<Order, Value> &job,
                 const ragged_layout &segments) {
   if constexpr (sorts_directly<Order, Value>) {
-    const std::size_t width = segments.most_length;
-    if (segments.least_length == width)
-      return detail::dispatch(current, job + segments.begin,
-                              row_layout{segments.count, width, width});
+    if (segments.has_equal_lengths())
+      return detail::dispatch(current, job + segments.begin, segments.as_rows());
     status outcome = detail::run_two_phase(current, [&](void *temp, std::size_t &bytes) {
       return detail::ragged_number_route(temp, bytes, job, segments);
     });

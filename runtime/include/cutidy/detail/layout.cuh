@@ -36,6 +36,8 @@ struct row_layout {
   std::size_t first() const { return 0; }
   std::size_t extent() const { return (count - 1) * pitch + width; }
   std::size_t longest() const { return width; }
+  bool has_equal_lengths() const { return true; }
+  row_layout as_rows() const { return *this; }
 
   __host__ __device__ segment at(std::size_t row) const {
     return {row, row * pitch, row * width, width};
@@ -80,6 +82,9 @@ struct ragged_layout {
   std::size_t first() const { return begin; }
   std::size_t extent() const { return items(); }
   std::size_t longest() const { return most_length; }
+  bool has_equal_lengths() const { return least_length == most_length; }
+  /// For equal lengths. The rows count from `first()`.
+  row_layout as_rows() const { return {count, most_length, most_length}; }
 
   __device__ std::size_t packed_offset(std::size_t number) const {
     return static_cast<std::size_t>(offsets[number]) - begin;

@@ -51,7 +51,7 @@ template <bool OnlyPositions, class Key, class Value, class Order> struct sort_t
       CUTIDY_TRY(detail::validate_positions(values, layout.longest()));
     CUTIDY_TRY(detail::check_comparator(current, job, layout));
     if constexpr (OnlyPositions) {
-      CUTIDY_TRY(detail::dispatch(current, job, layout));
+      CUTIDY_TRY(detail::dispatch_positions(current, job, layout));
       return detail::audit_positions(current, job, layout, 0);
     } else {
       return detail::audited(current, job, layout,

@@ -240,12 +240,44 @@ inline method choose_method(std::size_t rows, std::size_t width, int key_bits,
              : method::radix;
 }
 
+inline constexpr unsigned most_buckets = 128;
+inline constexpr unsigned dealt_tile_length = 4096, most_dealt_tiles = 160;
+
+struct bucket_plan {
+  unsigned buckets, samples_each;
+};
+
+/// With 64 samples for this many keys, about one bucket in 50,000 is too long for a block.
+inline unsigned mean_bucket_length(int key_bits, const gpu_size &gpu) {
+  return block_capacity(key_bits, gpu) / 8 * 5;
+}
+
+/// Whether an argsort cuts its rows into buckets. One block must hold a row's sample.
+inline bool sorts_in_buckets(std::size_t rows, std::size_t width, int key_bits,
+                             const gpu_size &gpu) {
+  const std::size_t most = smaller(most_buckets, block_capacity(key_bits, gpu) / 64);
+  return width > block_capacity(key_bits, gpu) &&
+         choose_method(rows, width, key_bits, gpu) != method::block &&
+         width <= most * mean_bucket_length(key_bits, gpu) &&
+         rows <= (std::size_t(1) << 31) / (most_dealt_tiles + 1);
+}
+
+/// Little work is cut into shorter buckets, to use all of the GPU. The sample stays as large.
+inline bucket_plan plan_buckets(std::size_t rows, std::size_t width, int key_bits,
+                                const gpu_size &gpu) {
+  const unsigned fewest = divide_up(unsigned(width), mean_bucket_length(key_bits, gpu));
+  const std::size_t wave = rows * fewest <= gpu.times(1) ? gpu.times(1) : gpu.times(2);
+  const auto filling = unsigned(smaller<std::size_t>(wave / rows, 4 * fewest));
+  const unsigned buckets = larger(fewest, smaller(filling, most_buckets));
+  return {buckets, 64 * fewest / buckets};
+}
+
 /// A block of the top-k kernel chooses among this many candidates for each thread.
 inline constexpr unsigned select_items = 16;
 inline constexpr unsigned most_select_threads = 1024;
 inline constexpr unsigned select_capacity = most_select_threads * select_items;
 
-/// Past this k, a pyramid of groups of four no longer fits, and top-k sorts.
+/// Past this k, a pyramid of groups of four no longer fits, and top-k cuts or sorts.
 inline constexpr unsigned largest_selected_k = select_capacity / 4;
 
 struct select_plan {
@@ -275,6 +307,22 @@ inline select_plan plan_select(std::size_t rows, std::size_t width, std::size_t 
 
 /// Up to here 32-bit positions are enough for the merge and top-k kernels.
 inline constexpr std::size_t largest_narrow_count = 0x7fffffff;
+
+inline constexpr unsigned cut_threads = 512;
+
+/// Whether top-k with a large k collects the k items and sorts only those.
+inline bool cuts_before_sorting(std::size_t rows, std::size_t width, std::size_t k, int key_bits,
+                                const gpu_size &gpu) {
+  return k <= width / 3 && width > lone_capacity(key_bits, gpu) &&
+         rows * width > gpu.times(12288) && width <= largest_narrow_count &&
+         rows <= largest_narrow_count / gpu.times(4);
+}
+
+/// The blocks that share a row while it is cut.
+inline unsigned cutting_blocks(std::size_t rows, std::size_t width, const gpu_size &gpu) {
+  return unsigned(smaller(larger<std::size_t>(gpu.times(4) / rows, 1),
+                          divide_up<std::size_t>(width, 8 * cut_threads)));
+}
 
 /// Values up to this size are moved on each pass of a radix sort.
 inline constexpr std::size_t largest_direct_value = 16;

@@ -68,6 +68,14 @@ __global__ void __launch_bounds__(pyramid_threads)
   }
 }
 
+/// All keys under `low` are chosen, and the first `ties` of those from `low` to `low + slack`.
+template <class Lifted> struct cut {
+  Lifted low, slack;
+  unsigned ties;
+
+  __device__ bool holds(Lifted key) const { return (key & ~slack) == low; }
+};
+
 /// The positions that a block has chosen, in two copies that take turns.
 template <class Order> class top_selector {
   using lifted = typename Order::lifted;
@@ -115,7 +123,7 @@ public:
 
     // Lane i takes over the warp's items i, as a bit for each that is below the cut or level with
     // it.
-    const cut edge = find_cut(key, share);
+    const cut<lifted> edge = find_cut(key, share);
     const unsigned own_lane = lane();
     unsigned below = 0, level = 0;
     share.each<items>([&](unsigned i) {
@@ -172,17 +180,9 @@ public:
   }
 
 private:
-  /// All keys under `low` are chosen, and the first `ties` of those from `low` to `low + slack`.
-  struct cut {
-    lifted low, slack;
-    unsigned ties;
-
-    __device__ bool holds(lifted key) const { return (key & ~slack) == low; }
-  };
-
   /// A radix select.
-  __device__ cut find_cut(const lifted (&key)[items], const item_share &share) const {
-    __shared__ cut edge;
+  __device__ cut<lifted> find_cut(const lifted (&key)[items], const item_share &share) const {
+    __shared__ cut<lifted> edge;
     __shared__ bool is_exact;
     lifted low = 0;
 #pragma unroll 1

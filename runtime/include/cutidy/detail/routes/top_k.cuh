@@ -1,8 +1,10 @@
-// Top-k: by selection for plain numbers, and otherwise by a sort of positions.
+// Top-k: for plain numbers by selection, or by a cut if k is large, and otherwise by a sort of
+// positions.
 #pragma once
 
-#include "../dispatch.cuh"
+#include "../kernels/top_cut.cuh"
 #include "../kernels/top_k.cuh"
+#include "buckets.cuh"
 
 namespace cutidy::detail {
 inline namespace CUTIDY_TARGETS {
@@ -44,6 +46,49 @@ cudaError_t select_route(void *temp, std::size_t &bytes, const sort_job<Order, I
                               job.in.keys, layout, bests, k, job.out, job.order);
 }
 
+/// Writes the first `k` items of each row to `chosen`, with equal keys in their first order.
+template <class Order, class Index>
+cudaError_t cut_route(void *temp, std::size_t &bytes, const sort_job<Order, Index> &job,
+                      row_layout rows, unsigned k, columns<typename Order::item, Index> &chosen) {
+  const unsigned blocks_per_row = cutting_blocks(rows.count, rows.width, job.gpu);
+  const grid_shape grid{rows.count * blocks_per_row, cut_threads};
+  const std::size_t entries = rows.count * cut_rounds<Order>;
+  carver scratch(temp);
+  const cut_work<Order> work{job.in.keys,
+                             rows,
+                             k,
+                             blocks_per_row,
+                             scratch.take<unsigned>(entries * cut_digits),
+                             scratch.take<cut_in_progress<typename Order::lifted>>(entries),
+                             scratch.take<cut_tally>(grid.blocks),
+                             scratch.take<cut_tally>(grid.blocks * cut_warps)};
+  chosen = take_columns<typename Order::item, Index>(scratch, rows.count * k);
+  if (temp == nullptr) {
+    bytes = scratch.used();
+    return cudaSuccess;
+  }
+
+  CUTIDY_TRY_CUDA(
+      cudaMemsetAsync(work.histograms, 0, entries * cut_digits * sizeof(unsigned), job.stream));
+  for (unsigned round = 0; round < cut_rounds<Order>; ++round)
+    CUTIDY_TRY_CUDA(
+        detail::launch_early(job, count_cut_digit<Order>, grid, work, round, job.order));
+  CUTIDY_TRY_CUDA(detail::launch_early(job, tally_cut<Order>, grid, work, job.order));
+  return detail::launch_early(job, collect_cut<Order, Index>, grid, work, chosen, job.order);
+}
+
+template <class Order, class Index>
+status top_by_cutting(const call &current, const sort_job<Order, Index> &job, row_layout rows,
+                      unsigned k) {
+  sort_job<Order, Index> chosen = job;
+  std::size_t bytes = 0;
+  CUTIDY_TRY(detail::cut_route(nullptr, bytes, job, rows, k, chosen.in));
+  return detail::with_scratch(current, bytes, [&](void *memory) -> status {
+    CUTIDY_TRY(detail::cut_route(memory, bytes, job, rows, k, chosen.in));
+    return detail::dispatch(current, chosen, row_layout{rows.count, k, k});
+  });
+}
+
 template <class Order, class Index, class Layout>
 status top_by_sorting(const call &current, const sort_job<Order, Index> &job, const Layout &layout,
                       std::size_t k) {
@@ -53,7 +98,7 @@ status top_by_sorting(const call &current, const sort_job<Order, Index> &job, co
         positions.out = {
             nullptr, memory == nullptr ? nullptr : static_cast<Index *>(memory) - layout.first()};
         if (layout.items() != 0)
-          CUTIDY_TRY(detail::dispatch(current, positions, layout));
+          CUTIDY_TRY(detail::dispatch_positions(current, positions, layout));
         if (memory == nullptr)
           return {};
         using key = storage_t<typename Order::item>;
@@ -88,6 +133,9 @@ status dispatch_top(const call &current, const sort_job<Order, Index> &job, cons
         return detail::select_route(temp, bytes, job, layout, unsigned(k), plan);
       });
     }
+    if constexpr (is_rows)
+      if (cuts_before_sorting(layout.count, longest, k, Order::bits, job.gpu))
+        return detail::top_by_cutting(current, job, layout, unsigned(k));
   }
   return detail::top_by_sorting(current, job, layout, k);
 }
