@@ -27,6 +27,30 @@ first_line = {"start": {"line": 0, "character": 0}, "end": {"line": 0, "characte
 expect(client.actions("sort.cu", first_line), [])
 client.stop()
 
+# A single fix that would break the build is not given, however it is asked for.
+write("down.h", "struct Down {\n  bool operator()(int a, int b) const { return a > b; }\n};\n")
+write("plain.cpp", '#include "down.h"\n')
+write("local.cu", """#include "down.h"
+#include <thrust/device_ptr.h>
+#include <thrust/sort.h>
+void use(thrust::device_ptr<int> keys) { thrust::sort(keys, keys + 100, Down()); }
+""")
+client = Client().start()
+(shown,) = client.open("local.cu")
+expect([each["title"][:8] for each in client.actions("local.cu", shown["range"])
+        if "diagnostics" in each], ["Suppress"])
+bulb = titled(client.actions("local.cu", shown["range"], triggerKind=2), ("Fix", "Unsafe fix"))
+assert "adds an error to plain.cpp" in client.call("codeAction/resolve", bulb)["error"]["message"]
+
+# The light bulb's fix gets its edit when it is chosen, unless its finding has gone.
+(shown,) = client.open("wait.cpp")
+bulb = titled(client.actions("wait.cpp", shown["range"], triggerKind=2), "Fix: ")
+assert "edit" not in bulb
+expect(client.after("wait.cpp", bulb), read("wait.cpp").replace("Thread", "Device"))
+client.edit("wait.cpp", "")
+assert "has changed" in client.call("codeAction/resolve", bulb)["error"]["message"]
+client.stop()
+
 # Fix-all leaves out the unsafe fixes, and keeps wide characters and line endings.
 UNCHECKED = "--checks=cuda-api-unchecked"
 text = read("wait.cpp").replace("}", "  /* é😀 */ cudaThreadExit();\n  cudaSetDevice(0);\n}")

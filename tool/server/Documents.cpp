@@ -1,12 +1,13 @@
 #include "tool/server/Documents.h"
-#include "tool/apply/Edits.h"
+#include "tool/apply/Diff.h"
 #include "tool/apply/Finish.h"
 #include "tool/apply/Includers.h"
-#include "tool/apply/RuntimeCopy.h"
 #include "tool/commands/Packages.h"
+#include "tool/commands/SourceTree.h"
 #include "tool/core/Paths.h"
 #include "tool/server/Fixes.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -255,39 +256,8 @@ std::set<std::string> Documents::filesToReport() const {
   return Files;
 }
 
-std::optional<EditorFix> Documents::finished(const Fix &Repair) const {
-  LintRequest Request = emptyRequest();
-  SourceTexts Texts(Request.Buffers);
-  WriteScope Scope(Request.Overrides);
-  FixOutcome Outcome;
-  std::set<std::string> Gaining;
-  for (const FixBatch Batch(Repair.Edits); const auto &[File, Edits] : Batch.edits()) {
-    const SourceText *Text = Texts.get(File);
-    if (!Text || !Scope.refusal(File).empty())
-      return std::nullopt;
-    Outcome.Before[File] = Text->bytes();
-    Outcome.After[File] = applyEdits(Text->bytes(), Edits);
-    if (any_of(Edits, [](const Edit &Change) { return includesRuntime(Change.Text); }))
-      Gaining.insert(File);
-  }
-  std::vector<UnitOutcome> Read;
-  for (const Document &Reader : make_second_range(Open))
-    if (Reader.Last.Linted) {
-      Request.Units.push_back(*Reader.Last.Linted);
-      Read.push_back({.File = Reader.Last.Linted->File, .Sources = Reader.Last.Sources});
-    }
-  std::optional<RuntimePlaces> Places = expectedToStdOptional(placeRuntime(Gaining, Request, Read));
-  if (!Places || !Places->Torn.empty())
-    return std::nullopt;
-  Outcome.RuntimeFolders = std::move(Places->Folders);
-  return errorToBool(finishFixes(Outcome)) ? std::nullopt : std::optional(forEditor(Outcome));
-}
-
-Expected<EditorFix> Documents::safeFixes(const std::string &File) {
-  // A save must not wait for rounds of linting that can change nothing.
-  if (none_of(findingsIn(File), hasSafeFix))
-    return EditorFix();
-
+Expected<FixOutcome> Documents::fixInBuffers(const std::string &File, FixPolicy Policy,
+                                             bool ReachesHeader) {
   LintRequest Request = emptyRequest();
   std::set<std::string> Added;
   for (const Document &Reader : make_second_range(Open))
@@ -307,25 +277,58 @@ Expected<EditorFix> Documents::safeFixes(const std::string &File) {
       if (Known[Index])
         InBaseline.insert(identity(Each));
   }
-  FixPolicy Policy{.Accept = [&](const Finding &Each) {
+  Policy.Accept = [&, IsWanted = std::move(Policy.Accept)](const Finding &Each) {
     return editorName(Each.Where.File) == File && !InBaseline.contains(identity(Each)) &&
-           all_of(Each.Repair->Edits,
-                  [&](const Edit &Change) { return editorName(Change.File) == File; });
-  }};
-  // A save must not wait for a search of the project either, unless other files are at stake.
+           IsWanted(Each);
+  };
+  // A save must not wait for a search of the project, unless other files are at stake.
   Includers Readers = Includers::forGuard({{}, Options.BuildDir, Options.ExtraFlags});
-  if (isHeader(File))
+  if (ReachesHeader)
     Policy.FindReaders = [&](ArrayRef<std::string> Files) { return Readers.of(Files); };
-  Expected<FixOutcome> Outcome = fixInMemory(Request, Policy, *First);
+  return fixInMemory(Request, Policy, *First);
+}
+
+EditorFix Documents::editsOf(const FixOutcome &Outcome) const {
+  EditorFix Made{{}, newRuntimeFolders(Outcome)};
+  // A file may have been read under several names.
+  std::set<std::string> Edited;
+  for (const auto &[File, Before] : Outcome.Before)
+    if (const std::string Name = editorName(File); Edited.insert(Name).second)
+      append_range(Made.Edits, editsBetween(Name, Before, Outcome.After.at(File)));
+  return Made;
+}
+
+Expected<EditorFix> Documents::fixOf(const std::string &File, const Finding &Chosen) {
+  const FixPolicy Policy{.Unsafe = !Chosen.Repair->Safe, .Accept = [&](const Finding &Each) {
+                           return nameInFile(Each) == nameInFile(Chosen);
+                         }};
+  Expected<FixOutcome> Outcome = fixInBuffers(
+      File, Policy, any_of(Chosen.Repair->Edits, [](const Edit &In) { return isHeader(In.File); }));
   if (!Outcome)
     return Outcome.takeError();
-  // The file may have been read under other names too.
-  std::erase_if(Outcome->Before,
-                [&](const auto &Entry) { return editorName(Entry.first) != File; });
-  EditorFix All = forEditor(*Outcome);
-  for (Edit &Change : All.Edits)
-    Change.File = File;
-  return All;
+  if (!Outcome->TakenBack.empty())
+    return createStringError("the fix was taken back: " + Outcome->TakenBack.front().Why);
+  if (Outcome->Applied.empty())
+    return createStringError("the fix edits a file that must be left alone, or that has changed");
+  EditorFix Made = editsOf(*Outcome);
+  // An edit is sent as UTF-8, which would change any other bytes that it copies from a file.
+  if (!all_of(Made.Edits, [](const Edit &Change) { return json::isUTF8(Change.Text); }))
+    return createStringError("the fix copies text that is not UTF-8");
+  return Made;
+}
+
+Expected<EditorFix> Documents::safeFixes(const std::string &File) {
+  // A save must not wait for rounds of linting that can change nothing.
+  if (none_of(findingsIn(File), hasSafeFix))
+    return EditorFix();
+  const FixPolicy Policy{.Accept = [&](const Finding &Each) {
+    return all_of(Each.Repair->Edits,
+                  [&](const Edit &Change) { return editorName(Change.File) == File; });
+  }};
+  Expected<FixOutcome> Outcome = fixInBuffers(File, Policy, isHeader(File));
+  if (!Outcome)
+    return Outcome.takeError();
+  return editsOf(*Outcome);
 }
 
 } // namespace cutidy::server

@@ -66,14 +66,16 @@ public:
   /// The open files, and the others in which they have findings.
   std::set<std::string> filesToReport() const;
 
-  /// A fix as `--fix` would write it. Nothing if it edits a file that must be left alone, or if the
-  /// runtime has no place.
-  std::optional<EditorFix> finished(const Fix &Repair) const;
+  /// One finding's fix as `--fix` would write it, or why it would not.
+  llvm::Expected<EditorFix> fixOf(const std::string &File, const Finding &Chosen);
   /// What `--fix` would do with the fixes that lie wholly in one document.
   llvm::Expected<EditorFix> safeFixes(const std::string &File);
 
 private:
   LintRequest emptyRequest() const;
+  llvm::Expected<FixOutcome> fixInBuffers(const std::string &File, FixPolicy Policy,
+                                          bool ReachesHeader);
+  EditorFix editsOf(const FixOutcome &Outcome) const;
   Review digest(LintResult Result, const std::string &File, const Plan &How,
                 const Overlay &Buffers) const;
 

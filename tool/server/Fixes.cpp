@@ -1,7 +1,6 @@
 #include "tool/server/Fixes.h"
-#include "tool/apply/Diff.h"
-#include "tool/apply/Finish.h"
-#include "llvm/ADT/STLExtras.h"
+#include "tool/core/Json.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -26,11 +25,10 @@ Edit suppression(const Finding &Each, const SourceText &Text) {
   return Insert(Line.size(), " " + List + Each.Check + ")");
 }
 
-EditorFix forEditor(const FixOutcome &Outcome) {
-  EditorFix Made{{}, newRuntimeFolders(Outcome)};
-  for (const auto &[File, Before] : Outcome.Before)
-    append_range(Made.Edits, editsBetween(File, Before, Outcome.After.at(File)));
-  return Made;
+std::string nameInFile(const Finding &Each) {
+  return validUtf8(
+      formatv("{0}:{1}: {2} [{3}]", Each.Where.Line, Each.Where.Column, Each.Message, Each.Check)
+          .str());
 }
 
 std::string copyRuntimeCommand() {

@@ -20,8 +20,8 @@ struct EditorFix {
   std::set<std::string> NewRuntimes;
 };
 
-/// All that a finished outcome changes.
-EditorFix forEditor(const FixOutcome &Outcome);
+/// Tells a finding from the others of its file, also in an action that comes back from the editor.
+std::string nameInFile(const Finding &Each);
 
 /// The command that copies the runtime. Its name holds the process id, since an editor may run
 /// several servers and keep one list of commands.

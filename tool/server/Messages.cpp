@@ -62,6 +62,8 @@ bool fromJSON(const json::Value &Raw, ResolveParams &Params, json::Path Path) {
   if (!Fields)
     return false;
   Params.Action = *Raw.getAsObject();
+  if (const std::optional<StringRef> Name = at(Raw, "data.finding").getAsString())
+    Params.Finding = Name->str();
   return Params.Action.get("edit") || Fields.map("data", Params.Target);
 }
 

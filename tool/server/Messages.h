@@ -24,10 +24,11 @@ struct CodeActionParams {
   bool wants(llvm::StringRef Kind) const;
 };
 
-/// A fix-all action that comes back for its edit.
+/// An action that comes back for its edit.
 struct ResolveParams {
   llvm::json::Object Action;
   llvm::lsp::TextDocumentIdentifier Target;
+  std::optional<std::string> Finding; ///< Nothing for fix-all.
 };
 
 /// For an editor that knows code actions only as commands. Its arguments are the action's edit, and

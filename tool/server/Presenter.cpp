@@ -125,12 +125,8 @@ void Presenter::attach(const EditorFix &Repair, json::Object &Action) const {
                                    {"arguments", std::move(Folders)}};
 }
 
-/// An edit is sent as UTF-8, which would change any other bytes that it copies from a file.
-static bool isUtf8(const EditorFix &Repair) {
-  return all_of(Repair.Edits, [](const Edit &Change) { return json::isUTF8(Change.Text); });
-}
-
-json::Array Presenter::quickFixes(const std::string &File, const lsp::Range &Selection) const {
+std::vector<Finding> Presenter::findingsOn(const std::string &File,
+                                           const lsp::Range &Selection) const {
   std::vector<Finding> Findings = Open.findingsIn(File);
   llvm::erase_if(Findings, [&](const Finding &Each) {
     lsp::Range Own = rangeOf(Each.Where);
@@ -139,28 +135,31 @@ json::Array Presenter::quickFixes(const std::string &File, const lsp::Range &Sel
   std::ranges::sort(Findings, {}, [&](const Finding &Each) {
     return std::tuple(!touches(Selection, Each), Each.Where.Line, Each.Where.Column, Each.Check);
   });
+  return Findings;
+}
 
+json::Object Presenter::quickFix(const Finding &Each, StringRef Title, bool Preferred) const {
+  return json::Object{{"title", printable(Title)},
+                      {"kind", lsp::CodeAction::kQuickFix},
+                      {"diagnostics", json::Array{diagnostic(Each)}},
+                      {"isPreferred", Preferred}};
+}
+
+json::Object Presenter::repairAction(const Finding &Each) const {
+  return quickFix(Each, (Each.Repair->Safe ? "Fix: " : "Unsafe fix: ") + Each.Repair->Title,
+                  Each.Repair->Safe);
+}
+
+json::Array Presenter::suppressions(const std::string &File, ArrayRef<Finding> Findings) const {
   json::Array Actions;
-  auto Offer = [&](const Finding &Each, const std::string &Title, const EditorFix &Repair,
-                   bool Preferred) {
-    json::Object Action{{"title", printable(Title)},
-                        {"kind", lsp::CodeAction::kQuickFix},
-                        {"diagnostics", json::Array{diagnostic(Each)}},
-                        {"isPreferred", Preferred}};
-    attach(Repair, Action);
-    Actions.push_back(std::move(Action));
-  };
-  for (const Finding &Each : Findings)
-    if (std::optional<EditorFix> Made = Each.Repair ? Open.finished(*Each.Repair) : std::nullopt;
-        Made && isUtf8(*Made))
-      Offer(Each, (Each.Repair->Safe ? "Fix: " : "Unsafe fix: ") + Each.Repair->Title, *Made,
-            Each.Repair->Safe);
-
   const SourceText Text(Open.find(File)->Text);
   std::set<std::pair<unsigned, StringRef>> Offered;
   for (const Finding &Each : Findings)
-    if (Each.Check != UnreadFunctionNotice && Offered.emplace(Each.Where.Line, Each.Check).second)
-      Offer(Each, "Suppress " + Each.Check + " on this line", {{suppression(Each, Text)}}, false);
+    if (Each.Check != UnreadFunctionNotice && Offered.emplace(Each.Where.Line, Each.Check).second) {
+      json::Object Action = quickFix(Each, "Suppress " + Each.Check + " on this line", false);
+      attach({{suppression(Each, Text)}}, Action);
+      Actions.push_back(std::move(Action));
+    }
   return Actions;
 }
 

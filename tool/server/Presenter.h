@@ -35,10 +35,15 @@ public:
   void attach(const EditorFix &Repair, llvm::json::Object &Action) const;
   /// Whether an action has proposed to copy the runtime there.
   bool hasProposed(const std::string &Folder) const { return Proposed.contains(Folder); }
-  /// The fixes of the findings on the selected lines, nearest first, and then their suppressions.
-  llvm::json::Array quickFixes(const std::string &File, const llvm::lsp::Range &Selection) const;
+  /// The findings on the selected lines, nearest first.
+  std::vector<Finding> findingsOn(const std::string &File, const llvm::lsp::Range &Selection) const;
+  /// It has no edit yet.
+  llvm::json::Object repairAction(const Finding &Each) const;
+  llvm::json::Array suppressions(const std::string &File, llvm::ArrayRef<Finding> Findings) const;
 
 private:
+  llvm::json::Object quickFix(const Finding &Each, llvm::StringRef Title, bool Preferred) const;
+
   const Documents &Open;
   const ClientAbilities &Client;
   mutable std::set<std::string> Proposed;

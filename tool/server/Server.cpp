@@ -141,9 +141,7 @@ private:
   }
 
   void answerFirstQuestion() {
-    auto IsCurrent = [&](const Question &Asked) {
-      return Open.find(Asked.File) && Open.find(Asked.File)->Revision == Asked.Revision;
-    };
+    auto IsCurrent = [&](const Question &Asked) { return isAt(Asked.File, Asked.Revision); };
     if (IsCurrent(Questions.front()))
       if (std::optional<std::string> File = Open.mostUrgent(Questions.front().File))
         return review(*File);
@@ -281,11 +279,34 @@ private:
     });
   }
 
+  bool isAt(const std::string &File, uint64_t Revision) const {
+    return Open.find(File) && Open.find(File)->Revision == Revision;
+  }
+
+  /// A fix is tried before it is given. For a light bulb that waits until it is chosen.
+  json::Array quickFixes(const std::string &File, const CodeActionParams &Params) {
+    const uint64_t Revision = Open.find(File)->Revision;
+    const std::vector<Finding> Selected = Show.findingsOn(File, Params.Selection);
+    json::Array Actions, Suppressions = Show.suppressions(File, Selected);
+    for (const Finding &Each : Selected) {
+      if (!Each.Repair || !isAt(File, Revision))
+        continue;
+      json::Object Action = Show.repairAction(Each);
+      if (Params.Automatic && Client.ResolvesEdits && Client.ActionLiterals)
+        Action["data"] = json::Object{{"uri", Params.Target.uri}, {"finding", nameInFile(Each)}};
+      else if (errorToBool(addEdits(File, nameInFile(Each), Action)))
+        continue;
+      Actions.push_back(std::move(Action));
+    }
+    append_range(Actions, Suppressions);
+    return Actions;
+  }
+
   Expected<json::Value> actions(const std::string &File, const CodeActionParams &Params) {
     json::Array Actions;
     if (Params.wants(lsp::CodeAction::kQuickFix))
-      Actions = Show.quickFixes(File, Params.Selection);
-    if (!Params.wants(FixAllKind) || (!Params.Only && Actions.empty()) ||
+      Actions = quickFixes(File, Params);
+    if (!Open.find(File) || !Params.wants(FixAllKind) || (!Params.Only && Actions.empty()) ||
         none_of(Open.findingsIn(File), hasSafeFix))
       return Actions;
 
@@ -293,7 +314,7 @@ private:
     // It takes rounds of linting, so as one entry of a menu it waits until it is chosen.
     if (!Params.Only && Client.ResolvesEdits && Client.ActionLiterals)
       FixAll["data"] = Params.Target;
-    else if (Error Problem = addSafeFixes(File, FixAll))
+    else if (Error Problem = addEdits(File, std::nullopt, FixAll))
       return Problem;
     Actions.push_back(std::move(FixAll));
     return Actions;
@@ -304,8 +325,9 @@ private:
       return Send(json::Object(Params.Action));
     const std::string File = fileOf(Params.Target.uri);
     ask(File, std::move(Send),
-        [this, File, Action = Params.Action]() mutable -> Expected<json::Value> {
-          if (Error Problem = addSafeFixes(File, Action))
+        [this, File, Chosen = Params.Finding,
+         Action = Params.Action]() mutable -> Expected<json::Value> {
+          if (Error Problem = addEdits(File, Chosen, Action))
             return Problem;
           return std::move(Action);
         });
@@ -334,12 +356,19 @@ private:
     Send(nullptr);
   }
 
-  Error addSafeFixes(const std::string &File, json::Object &Action) {
+  /// Those of the finding with that name, or else of all the safe fixes.
+  Error addEdits(const std::string &File, const std::optional<std::string> &Name,
+                 json::Object &Action) {
     const uint64_t Revision = Open.find(File)->Revision;
-    Expected<EditorFix> Edits = Open.safeFixes(File);
+    const std::vector<Finding> All = Open.findingsIn(File);
+    const auto Chosen =
+        find_if(All, [&](const Finding &Each) { return Each.Repair && nameInFile(Each) == Name; });
+    if (Name && Chosen == All.end())
+      return createStringError("the file has changed since the fix was offered");
+    Expected<EditorFix> Edits = Name ? Open.fixOf(File, *Chosen) : Open.safeFixes(File);
     if (!Edits)
       return Edits.takeError();
-    if (const Document *Now = Open.find(File); Now && Now->Revision == Revision)
+    if (isAt(File, Revision))
       Show.attach(*Edits, Action);
     return Error::success();
   }
