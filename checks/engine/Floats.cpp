@@ -43,8 +43,7 @@ Value rounded(TermPool &Terms, const Value &V, bool Up) {
   const Term *A = V.Number->asAtom()->Operands[0], *B = V.Number->asAtom()->Operands[1];
   if ((A->isConstant() && A->Constant < 0) || (B->isConstant() && B->Constant <= 0))
     return {};
-  return Value::integer(
-      Terms.divide(Up ? Terms.add(A, Terms.subtract(B, Terms.constant(1))) : A, B));
+  return Value::integer(Up ? Terms.divideRoundingUp(A, B) : Terms.divide(A, B));
 }
 
 } // namespace cutidy

@@ -121,6 +121,9 @@ public:
   const Term *scale(const Term *A, int64_t Factor);
   const Term *multiply(const Term *A, const Term *B);
   const Term *divide(const Term *A, const Term *B);
+  const Term *divideRoundingUp(const Term *A, const Term *B) {
+    return divide(add(A, subtract(B, constant(1))), B);
+  }
   const Term *remainder(const Term *A, const Term *B);
   const Term *minimum(const Term *A, const Term *B);
   const Term *maximum(const Term *A, const Term *B);

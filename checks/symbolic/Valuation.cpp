@@ -39,13 +39,21 @@ static std::optional<int64_t> applied(Operation Does, int64_t A, int64_t B) {
   }
 }
 
-std::optional<int64_t> Valuation::valueOf(const Atom &A, unsigned Depth) const {
-  if (A.Op == Atom::Symbol) {
-    if (auto Found = Chosen.find(&A); Found != Chosen.end())
-      return Found->second;
-    auto Merged = Depth < MaxDepth && ++Steps <= MaxSteps ? Merges->find(&A) : Merges->end();
-    if (Merged == Merges->end() || !Merged->second.By)
-      return std::nullopt;
+template <typename Answer>
+std::optional<int64_t> Valuation::once(const void *Merge, unsigned Depth, Answer Unfold) const {
+  if (auto Known = Unfolded.find({Merge, Depth}); Known != Unfolded.end())
+    return Known->second;
+  if (Depth >= MaxDepth || ++Steps > MaxSteps)
+    return std::nullopt;
+  const std::optional<int64_t> Result = Unfold();
+  return Unfolded[{Merge, Depth}] = Result;
+}
+
+std::optional<int64_t> Valuation::valueOfMerged(const Atom &Symbol, unsigned Depth) const {
+  auto Merged = Merges->find(&Symbol);
+  if (Merged == Merges->end() || !Merged->second.By)
+    return std::nullopt;
+  return once(&Symbol, Depth, [&]() -> std::optional<int64_t> {
     const auto &[By, Values] = Merged->second;
     const std::optional<bool> First = truthOf(By->Sides[0], Depth + 1),
                               Second = truthOf(By->Sides[1], Depth + 1);
@@ -53,6 +61,14 @@ std::optional<int64_t> Valuation::valueOf(const Atom &A, unsigned Depth) const {
     if (First.value_or(true) == Second.value_or(true))
       return std::nullopt;
     return valueOf(Values[Second.value_or(true)], Depth + 1);
+  });
+}
+
+std::optional<int64_t> Valuation::valueOf(const Atom &A, unsigned Depth) const {
+  if (A.Op == Atom::Symbol) {
+    if (auto Found = Chosen.find(&A); Found != Chosen.end())
+      return Found->second;
+    return valueOfMerged(A, Depth);
   }
   SmallVector<int64_t, 4> Operands;
   for (const Term *Each : A.Operands) {
@@ -117,23 +133,26 @@ std::optional<bool> Valuation::truthOf(const Choice::Side &Taken, unsigned Depth
 }
 
 std::optional<bool> Valuation::truthOf(const Choice &Made, unsigned Depth) const {
-  if (Depth >= MaxDepth || ++Steps > MaxSteps)
-    return std::nullopt;
-  const std::optional<bool> First = truthOf(Made.Sides[0], Depth);
-  if (First == true)
-    return true;
-  const std::optional<bool> Second = truthOf(Made.Sides[1], Depth);
-  return Second == true || First == false ? Second : std::nullopt;
+  const std::optional<int64_t> Holds = once(&Made, Depth, [&]() -> std::optional<bool> {
+    const std::optional<bool> First = truthOf(Made.Sides[0], Depth);
+    if (First == true)
+      return true;
+    const std::optional<bool> Second = truthOf(Made.Sides[1], Depth);
+    return Second == true || First == false ? Second : std::nullopt;
+  });
+  return Holds ? std::optional(*Holds != 0) : std::nullopt;
 }
 
 bool Valuation::collect(const Term *T, SymbolSet &Into, unsigned Depth) const {
   bool Suffice = true;
   T->anySymbol([&](const Atom &Symbol) {
-    auto Merged = Depth < MaxDepth && ++Steps <= MaxSteps ? Merges->find(&Symbol) : Merges->end();
+    auto Merged = Depth < MaxDepth ? Merges->find(&Symbol) : Merges->end();
     if (Merged != Merges->end() && Merged->second.By) {
-      collect(*Merged->second.By, Into, Depth + 1);
-      for (const Term *Value : Merged->second.Values)
-        Suffice &= collect(Value, Into, Depth + 1);
+      Suffice &= once(&Symbol, Depth, [&] {
+                   collect(*Merged->second.By, Into, Depth + 1);
+                   const bool First = collect(Merged->second.Values[0], Into, Depth + 1);
+                   return collect(Merged->second.Values[1], Into, Depth + 1) && First;
+                 }) == 1;
     } else if (Merged == Merges->end() && Symbol.isMerged()) {
       Suffice = false;
     } else if (Symbol.From != Provenance::Status) {
@@ -145,15 +164,16 @@ bool Valuation::collect(const Term *T, SymbolSet &Into, unsigned Depth) const {
 }
 
 bool Valuation::collect(const Choice &Made, SymbolSet &Into, unsigned Depth) const {
-  bool Suffice = Depth < MaxDepth && ++Steps <= MaxSteps;
-  if (Suffice)
-    for (const Choice::Side &Each : Made.Sides) {
-      for (const Condition &Tested : Each.Conditions)
-        Suffice &= collect(Tested.Of, Into, Depth + 1);
-      for (const Choice *Inner : Each.Choices)
-        Suffice &= collect(*Inner, Into, Depth + 1);
-    }
-  return Suffice;
+  return once(&Made, Depth, [&] {
+           bool Suffice = true;
+           for (const Choice::Side &Each : Made.Sides) {
+             for (const Condition &Tested : Each.Conditions)
+               Suffice &= collect(Tested.Of, Into, Depth + 1);
+             for (const Choice *Inner : Each.Choices)
+               Suffice &= collect(*Inner, Into, Depth + 1);
+           }
+           return Suffice;
+         }) == 1;
 }
 
 } // namespace cutidy

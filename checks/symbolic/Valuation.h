@@ -43,16 +43,26 @@ public:
   bool isSpent() const { return Steps > MaxSteps; }
 
   /// Nothing if it depends on a symbol with no value, or cannot be evaluated.
-  std::optional<int64_t> valueOf(const Term *T) const { return valueOf(T, 0); }
+  std::optional<int64_t> valueOf(const Term *T) const { return afresh().valueOf(T, 0); }
   /// These are false only if the values rule it out.
-  bool allows(const Condition &Tested) const { return truthOf(Tested, 0).value_or(true); }
-  bool allows(const Choice &Made) const { return truthOf(Made, 0).value_or(true); }
+  bool allows(const Condition &Tested) const { return afresh().truthOf(Tested, 0).value_or(true); }
+  bool allows(const Choice &Made) const { return afresh().truthOf(Made, 0).value_or(true); }
 
   /// Adds the symbols that it takes to evaluate the term. Returns false if they are not enough.
-  bool collect(const Term *T, SymbolSet &Into) const { return collect(T, Into, 0); }
-  bool collect(const Choice &Made, SymbolSet &Into) const { return collect(Made, Into, 0); }
+  bool collect(const Term *T, SymbolSet &Into) const { return afresh().collect(T, Into, 0); }
+  bool collect(const Choice &Made, SymbolSet &Into) const {
+    return afresh().collect(Made, Into, 0);
+  }
 
 private:
+  /// `Chosen` may change between two questions.
+  const Valuation &afresh() const {
+    Unfolded.clear();
+    return *this;
+  }
+  template <typename Answer>
+  std::optional<int64_t> once(const void *Merge, unsigned Depth, Answer Unfold) const;
+  std::optional<int64_t> valueOfMerged(const Atom &Symbol, unsigned Depth) const;
   std::optional<int64_t> valueOf(const Term *T, unsigned Depth) const;
   std::optional<int64_t> valueOf(const Atom &A, unsigned Depth) const;
   std::optional<bool> truthOf(const Condition &Tested, unsigned Depth) const;
@@ -62,6 +72,8 @@ private:
   bool collect(const Choice &Made, SymbolSet &Into, unsigned Depth) const;
 
   const Selections *Merges;
+  /// What each merged symbol and each choice has come to, by depth, in the present question.
+  mutable llvm::DenseMap<std::pair<const void *, unsigned>, std::optional<int64_t>> Unfolded;
 };
 
 } // namespace cutidy

@@ -34,14 +34,12 @@ static bool applyArithmetic(Host &Machine, State &S, Call &C) {
       !all_of(C.Arguments, [](const Argument &A) { return A.Is.isInteger(); }))
     return true;
   const Term *A = C[0].Number, *B = C[1].Number;
-  auto Ceiling = [&] {
-    return Terms.divide(Terms.add(A, Terms.subtract(B, Terms.constant(1))), B);
-  };
-  Value Result = Value::integer(Name == "clamp" ? Terms.minimum(Terms.maximum(A, B), C[2].Number)
-                                : Name == "ceil_div"    ? Ceiling()
-                                : Name == "round_up"    ? Terms.multiply(Ceiling(), B)
-                                : Name.ends_with("min") ? Terms.minimum(A, B)
-                                                        : Terms.maximum(A, B));
+  Value Result =
+      Value::integer(Name == "clamp"         ? Terms.minimum(Terms.maximum(A, B), C[2].Number)
+                     : Name == "ceil_div"    ? Terms.divideRoundingUp(A, B)
+                     : Name == "round_up"    ? Terms.multiply(Terms.divideRoundingUp(A, B), B)
+                     : Name.ends_with("min") ? Terms.minimum(A, B)
+                                             : Terms.maximum(A, B));
   Result.History = Result.Number == B ? C[1].History : C[0].History;
   Result.SizeOf = C[0].SizeOf ? C[0].SizeOf : C[1].SizeOf;
   returnScalar(Machine, S, C, Machine.convert(S, Result, Type));
