@@ -106,6 +106,8 @@ StringRef className(QualType Type) {
   return Record ? plainName(Record) : "";
 }
 
+bool isStream(QualType Type) { return className(Type->getPointeeType()) == "CUstream_st"; }
+
 static void appendTypes(ArrayRef<TemplateArgument> Arguments, SmallVectorImpl<QualType> &Types) {
   for (const TemplateArgument &Argument : Arguments) {
     if (Argument.getKind() == TemplateArgument::Type)

@@ -45,6 +45,8 @@ Library libraryOf(clang::QualType Type);
 llvm::StringRef plainName(const clang::NamedDecl *D);
 /// The name of a class type, through references, without scope or template arguments.
 llvm::StringRef className(clang::QualType Type);
+/// `cudaStream_t` or `CUstream`.
+bool isStream(clang::QualType Type);
 /// A class template specialization's type arguments, with packs flattened.
 llvm::SmallVector<clang::QualType, 4> typeArguments(clang::QualType Type);
 

@@ -112,4 +112,23 @@ bool Tree::isInBlock(const Stmt *Statement) const {
   return isa_and_nonnull<CompoundStmt>(Up);
 }
 
+const Expr *conditionOf(const Stmt *S) {
+  if (const auto *If = dyn_cast<IfStmt>(S))
+    return If->isConstexpr() ? nullptr : If->getCond();
+  if (const auto *For = dyn_cast<ForStmt>(S))
+    return For->getCond();
+  if (const auto *While = dyn_cast<WhileStmt>(S))
+    return While->getCond();
+  if (const auto *Do = dyn_cast<DoStmt>(S))
+    return Do->getCond();
+  if (const auto *Range = dyn_cast<CXXForRangeStmt>(S))
+    return Range->getRangeInit();
+  if (const auto *Switch = dyn_cast<SwitchStmt>(S))
+    return Switch->getCond();
+  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(S))
+    return Choice->getCond();
+  const auto *Logical = dyn_cast<BinaryOperator>(S);
+  return Logical && Logical->isLogicalOp() ? Logical->getLHS() : nullptr;
+}
+
 } // namespace cutidy

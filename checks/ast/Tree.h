@@ -48,6 +48,9 @@ private:
 void forEachDeclared(const clang::Stmt *S,
                      llvm::function_ref<void(const clang::NamedDecl *)> Visit);
 
+/// What chooses the way through a branch, a loop, a `?:`, a `&&` or a `||`. Null for all else.
+const clang::Expr *conditionOf(const clang::Stmt *S);
+
 const Tree &treeOf(clang::ASTContext &AST);
 
 } // namespace cutidy

@@ -65,7 +65,7 @@ static bool isTested(const ParmVarDecl *Parameter, const FunctionDecl *In) {
 void Host::noteRoot(const Invocation &Passed) {
   SmallVector<const ParmVarDecl *, 2> Streams;
   for (const ParmVarDecl *Each : Passed.Definition->parameters())
-    if (className(Each->getType()->getPointeeType()) == "CUstream_st")
+    if (isStream(Each->getType()))
       Streams.push_back(Each);
   if (Known.IsStrict && Streams.size() == 1 && !isTested(Streams[0], Passed.Definition))
     Values.domain<Handles>().takeForNonBlocking(

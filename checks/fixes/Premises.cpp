@@ -36,7 +36,7 @@ struct DependentPlaces {
   llvm::DenseSet<SourceRange> Types, Values;
 };
 
-const Expr *conditionOf(const Stmt *S) {
+const Expr *testOfBranch(const Stmt *S) {
   if (const auto *If = dyn_cast<IfStmt>(S))
     return If->getCond();
   if (const auto *Switch = dyn_cast<SwitchStmt>(S))
@@ -200,7 +200,7 @@ private:
     llvm::SaveAndRestore Elsewhere(NeedsCallers, NeedsCallers && Stack);
     operands(Write, Of, Stack);
     for (const Stmt *Inner = Write; const Stmt *Outer = treeOf(AST).parent(Inner); Inner = Outer)
-      if (const Expr *Condition = conditionOf(Outer);
+      if (const Expr *Condition = testOfBranch(Outer);
           Condition && Condition != Inner &&
           !SM.isPointWithin(Use, SM.getFileLoc(Inner->getBeginLoc()),
                             SM.getFileLoc(Inner->getEndLoc())))

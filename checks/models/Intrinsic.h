@@ -44,6 +44,7 @@ enum class Intrinsic : uint8_t {
   Scan,     ///< A collective in which a thread needs only those before it.
   Transfer, ///< A collective that threads may stay away from, as a direct load is.
   Atomic,
+  ImprovingAtomic,
   OptimisticAtomic,
   Load,
   Store,

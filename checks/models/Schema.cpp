@@ -225,6 +225,7 @@ static void read(YamlValue From, Intrinsic &Into) {
             {"scan", Scan},
             {"transfer", Transfer},
             {"atomic", Atomic},
+            {"improving-atomic", ImprovingAtomic},
             {"optimistic-atomic", OptimisticAtomic},
             {"load", Load},
             {"store", Store},

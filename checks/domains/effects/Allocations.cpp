@@ -1,6 +1,7 @@
 // Library functions that allocate and free.
 
 #include "checks/domains/effects/ModelEffects.h"
+#include "checks/domains/threads/trial/Choices.h"
 #include "checks/domains/timeline/Handles.h"
 
 using namespace clang;
@@ -20,6 +21,18 @@ static Argument sizeOfRows(const Effect &E, const Value &Pitch) {
   return {.Is = Rows && Pitch.isInteger()
                     ? Value::integer(E.Values.Terms.multiply(Pitch.Number, Rows))
                     : Value()};
+}
+
+/// No pitch is promised, so the host's checks take it as unknown. A witness needs one that occurs.
+static void notePitch(const Effect &E, const Value &Pitch) {
+  constexpr int64_t RowAlignment = 512;
+  TermPool &Terms = E.Values.Terms;
+  const Term *Row = E.evaluate(E.Does.Allocates->RowBytes);
+  if (const Atom *Symbol = Pitch.isInteger() ? Pitch.Number->asAtom() : nullptr;
+      Symbol && Row && E.C.Of == Library::Cuda)
+    E.Values.domain<Choices>().noteUsualValue(
+        Symbol,
+        Terms.scale(Terms.divideRoundingUp(Row, Terms.constant(RowAlignment)), RowAlignment));
 }
 
 /// The type that the caller's pointer has, before any cast to void **.
@@ -53,7 +66,9 @@ void allocate(const Effect &E) {
   if (std::optional<Effect::Slot> Pitch = E.slot(Does.Pitch);
       Pitch && Pitch->Type->isIntegerType()) {
     E.produceNumber(*Pitch);
-    Fact.Bytes = sizeOfRows(E, E.Values.read(E.S, Pitch->Address, Pitch->Type));
+    const Value Stored = E.Values.read(E.S, Pitch->Address, Pitch->Type);
+    notePitch(E, Stored);
+    Fact.Bytes = sizeOfRows(E, Stored);
   }
 
   Object Made{.Where = Does.Where,

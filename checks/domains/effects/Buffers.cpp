@@ -171,7 +171,7 @@ bool passStream(Host &Machine, State &S, Call &C) {
   Store &Values = Machine.Values;
   if (!C.Arguments.empty() || !className(C.This.Type).starts_with("cuda_stream"))
     return false;
-  const bool IsHandle = className(C.ResultType->getPointeeType()) == "CUstream_st";
+  const bool IsHandle = isStream(C.ResultType);
   const std::optional<int64_t> Into = IsHandle ? 0 : offsetOfStream(Values, C.ResultType);
   const std::optional<int64_t> From =
       constructionOf(C.This.Type) == BufferUse::OwnStream ? 0 : offsetOfStream(Values, C.This.Type);

@@ -118,7 +118,9 @@ void copy(const Effect &E) {
 
   const Touch Written{Fact.To.Is, unbrokenBytes(E, Does.ToPitch), Touch::Writes};
   // It may wait for earlier work to stage the bytes, but then returns before they have arrived.
+  // A graph has staged nothing, and reads them at each launch.
   if (E.Does.Waits == Model::Wait::LikeMemcpyAsync &&
+      E.Machine.Queues.of(E.S).Capturing.takes(E.stream()) != Order::Yes &&
       Here.spaceForCopies(Fact.From.Is) == Space::Pageable &&
       Here.spaceForCopies(Fact.To.Is) == Space::Device) {
     waitAsMemorySays(E, Fact);

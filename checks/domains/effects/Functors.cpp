@@ -106,6 +106,10 @@ void runFunctorOnIndices(Host &Machine, const State &S, const Call &C) {
       Count = End.isInteger() ? Value::integer(Values.Terms.subtract(End.Number, Start.Number))
                               : Value();
     }
+  } else if (Until->Type->isRecordType() || Until->Type->isPointerType()) {
+    const Term *Written =
+        Says->Writes.empty() ? nullptr : Does.evaluate(Says->Writes.front().Length);
+    Count = Written ? Value::integer(Written) : Value();
   }
   Argument Functor;
   if (std::optional<int64_t> Offset = First ? offsetOfFunctor(Values, First->Type) : std::nullopt)

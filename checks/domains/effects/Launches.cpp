@@ -176,7 +176,8 @@ void launchKernel(Host &Machine, State &S, Call &C) {
 }
 
 /// Reads a kernel's arguments from an array of their addresses.
-static void unpackArguments(Host &Machine, State &S, Launch &L, const Argument &Addresses) {
+static void unpackArguments(Host &Machine, State &S, Launch &L, const Argument &Addresses,
+                            const Call &By) {
   Store &Values = Machine.Values;
   QualType AnyAddress = Values.AST.VoidPtrTy;
   if (!L.Kernel) {
@@ -189,6 +190,7 @@ static void unpackArguments(Host &Machine, State &S, Launch &L, const Argument &
     QualType Type = Parameter->getType().getNonReferenceType();
     Value Address = Values.read(S, Values.offsetBy(Addresses.Is, Index * Values.sizeOf(AnyAddress)),
                                 AnyAddress);
+    Machine.access(S, By.Site, Address, Values.number(Values.sizeOf(Type)), false, By.Callee);
     L.Arguments.push_back({nullptr, Parameter, Type,
                            isAggregateType(Type) ? Address : Machine.load(S, Address, Type),
                            Address});
@@ -222,7 +224,7 @@ void launchThroughApi(const Effect &E) {
         Added.Type = E.Values.AST.getArrayDecayedType(Added.Type);
     }
   } else {
-    unpackArguments(E.Machine, E.S, L, Given(Does.Arguments));
+    unpackArguments(E.Machine, E.S, L, Given(Does.Arguments), E.C);
   }
   run(E.Machine, E.S, E.C, L);
 }

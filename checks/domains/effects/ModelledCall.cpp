@@ -149,8 +149,7 @@ std::optional<int64_t> offsetOfStream(Store &Values, QualType Wrapper) {
   std::optional<int64_t> Offset;
   if (Wrapper->isRecordType())
     for (const Store::Leaf &Each : Values.leavesOf(Wrapper))
-      if (className(Each.Type->getPointeeType()) == "CUstream_st" &&
-          std::exchange(Offset, Each.Offset))
+      if (isStream(Each.Type) && std::exchange(Offset, Each.Offset))
         return std::nullopt;
   return Offset;
 }

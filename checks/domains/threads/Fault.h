@@ -71,6 +71,7 @@ struct Fault {
     NoAllocation,   ///< Through a null pointer or a literal address, which is `Offset`.
     PastCount,      ///< By a thread beyond the `Limit` items for which the grid was rounded up.
     Uncovered,      ///< The threads reach index `Reached`, and the guard runs to `Limit`.
+    ShortBlock,     ///< Each of `Reached` threads takes one item of a range of `Limit`.
     CounterIgnored, ///< Every turn of a loop that strides does the same.
     ReturnInStride, ///< It gives up the later items of its thread.
     DroppedSum, ///< A tree halves the odd number `Limit`, and the cell at `Offset` is never read.

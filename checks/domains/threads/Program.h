@@ -117,6 +117,8 @@ struct Node;
 struct LoopShape {
   /// The registers that it sets, and those among them that move by a fixed step in every turn.
   llvm::ArrayRef<unsigned> Assigned, Counters;
+  /// The registers that every assignment works out from their old value, as a sum is.
+  llvm::ArrayRef<unsigned> Sums;
   /// Its one test, if that compares sums of counters.
   const Node *Comparison = nullptr;
   /// The register that its step halves.
@@ -137,7 +139,8 @@ struct Variable {
 struct Routine;
 
 struct Node {
-  enum Flag : uint8_t {
+  enum Flag : uint16_t {
+    OnlyPlace = 1,     ///< An access that some thread of the block makes, so only its bounds count.
     Volatile = 2,      ///< Of an access.
     Updates = 4,       ///< A load whose value is stored back, as in `+=`.
     Optimistic = 8,    ///< An atomic that programs pair with a plain read, as a compare-and-swap.
@@ -145,13 +148,14 @@ struct Node {
     NeedsAll = 32,     ///< A collective that even threads which have exited must join.
     HasValue = 64,     ///< An If that stands for `?:`, `&&` or `||`.
     MayExchange = 128, ///< Something in it is a warp operation or a call.
+    MayReplace = 256,  ///< An atomic whose result need not rest on what the cell held.
   };
 
   static constexpr uint8_t Nowhere = 255;
 
   Op Does;
   Scalar Type;
-  uint8_t Flags = 0;
+  uint16_t Flags = 0;
   /// The outermost label that something in it jumps out to. Labels are numbered by their depth.
   uint8_t LeavesTo = Nowhere;
   uint16_t Alignment = 1;

@@ -115,4 +115,4 @@
   in_kernel: atomic
 
 - function: [gpuAtomicMin, gpuAtomicMax]
-  in_kernel: optimistic-atomic
+  in_kernel: improving-atomic

@@ -158,6 +158,14 @@
   serializes: true
   source: cuda_runtime_api.h
 
+# Textures
+
+- function: [cudaCreateTextureObject, cudaCreateSurfaceObject]
+  creates_handle: $1
+
+- function: [cudaDestroyTextureObject, cudaDestroySurfaceObject]
+  destroys: $1
+
 # Kernels
 
 - function: [cudaLaunchKernel, cudaLaunchCooperativeKernel]

@@ -59,7 +59,11 @@
   in_kernel: atomic
 
 # A plain read before one of these only spares the atomic, and is right even if it is stale.
-- function: [atomicCAS*, atomicExch*, atomicMin*, atomicMax*, atomicOr*]
+- function: [atomicMin*, atomicMax*, atomicOr*]
+  in_kernel: improving-atomic
+
+# These may also be the first to write their cell.
+- function: [atomicCAS*, atomicExch*]
   in_kernel: optimistic-atomic
 
 - function: __threadfence*

@@ -218,6 +218,9 @@
              thrust::count_if]
   takes_each: {first: first, until: [last, n], calls: true}
 
+- function: thrust::tabulate
+  takes_each: {until: last, calls: true}
+
 - function: [thrust::copy, thrust::copy_n, thrust::reduce, thrust::inclusive_scan,
              thrust::exclusive_scan]
   takes_each: {first: first, until: [last, n]}

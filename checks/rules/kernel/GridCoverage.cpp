@@ -70,6 +70,14 @@ private:
           formatv("this reduction of {0} halves the odd number {1}, and drops a partial result",
                   kernelName(F), What.Limit),
           "stores one in " + bytesOf(What) + " of " + memoryName(F) + ", which no thread reads");
+    if (What.Is == Fault::ShortBlock)
+      return Diagnosis{
+          F.Site->getSourceRange(),
+          formatv("this launch has too few threads in a block for the range that {0} guards",
+                  kernelName(F)),
+          {{What.At.Site->getBeginLoc(), formatv("this guard admits indices below {0}, but a block "
+                                                 "has {1} threads, and each takes one",
+                                                 What.Limit, What.Reached)}}};
     if (What.Is != Fault::Uncovered)
       return std::nullopt;
     if (const Term *Side = F.Made.Grid[What.Axis].Number;

@@ -17,10 +17,12 @@ private:
   std::optional<Diagnosis> diagnose(const KernelFault &F) override {
     const Fault &What = F.What;
     if (What.Is == Fault::LostUpdate)
-      return atThread(F, "threads of " + kernelName(F) + " race on " + memoryName(F),
-                      formatv("is one of {0} that update, with no atomic, one of {1} cells that "
-                              "their data chooses",
-                              What.Reached, What.Limit));
+      return atThread(
+          F, "threads of " + kernelName(F) + " race on " + memoryName(F),
+          formatv("is one of {0} that update, with no atomic, {1}", What.Reached,
+                  What.Limit == 1
+                      ? "the same cell"
+                      : formatv("one of {0} cells that their data chooses", What.Limit).str()));
     if ((What.Is != Fault::Race && What.Is != Fault::StorageReused) || !What.Other.Site)
       return std::nullopt;
     const bool IsStorage = What.Is == Fault::StorageReused;

@@ -30,6 +30,7 @@ private:
     for (const Model::Precondition &Needed : Call.Does.Requires)
       if (Call.holds(Needed.Condition) == false)
         return report(diagnose(Call, Needed, P));
+    checkRecorded(Call);
     checkSymbol(Call, P);
     checkScalars(Call, P);
     checkFill(Call, P);
@@ -75,6 +76,41 @@ private:
         D.Notes.push_back({{}, formatv("{0} is {1}", Name, *Number)});
     }
     return D;
+  }
+
+  void checkRecorded(const ModelledCall &Call) {
+    for (const Argument &Given : Call.Call.Arguments)
+      if (const VarDecl *Event =
+              Given.Written ? namedVariable(withoutCasts(Given.Written)) : nullptr;
+          Call.Does.NeedsDone && Event && isHandle(Given) && isNeverRecorded(Event))
+        return report({Call.Call.Site->getSourceRange(),
+                       formatv("'{0}' is given '{1}', which is never recorded and so has no time",
+                               withoutVersion(Call.Call.Name), Event->getName())});
+  }
+
+  /// A copy of an event, a graph's node or a launch's attribute can record it too. So every use of
+  /// the variable must be known not to.
+  bool isNeverRecorded(const VarDecl *Event) const {
+    const auto *In = dyn_cast<FunctionDecl>(Event->getDeclContext());
+    if (!In || !Event->hasLocalStorage() || isa<ParmVarDecl>(Event) ||
+        Event->getType()->isReferenceType())
+      return false;
+    int Unknown = 0;
+    bool IsCreated = false;
+    forEachStmt(In, [&](const Stmt *S) {
+      const auto *Name = dyn_cast<DeclRefExpr>(S);
+      Unknown += (Name && Name->getDecl() == Event) || isa<RecoveryExpr>(S);
+      const Model *Does = isa<CallExpr>(S) ? modelOf(calleeOf(S)) : nullptr;
+      if (!Does || !(Does->CreatesEvent || Does->Event || Does->NeedsDone || Does->Destroys))
+        return;
+      for (const Expr *Each : cast<CallExpr>(S)->arguments())
+        if (const Expr *Pointee = operandOfAddress(Each);
+            namedVariable(withoutCasts(Pointee ? Pointee : Each)) == Event) {
+          --Unknown;
+          IsCreated |= bool(Does->CreatesEvent);
+        }
+    });
+    return IsCreated && !Unknown;
   }
 
   void checkScalars(const ModelledCall &Call, const Path &P) {

@@ -1,7 +1,7 @@
 #include "checks/rules/memory/PageableQuery.h"
 #include "checks/ast/Expressions.h"
 #include "checks/ast/ProjectCode.h"
-#include "llvm/ADT/TypeSwitch.h"
+#include "checks/ast/Tree.h"
 
 using namespace clang;
 
@@ -31,15 +31,6 @@ static const Decl *writtenThrough(const Expr *E) {
   if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
     return writtenThrough(Subscript->getBase());
   return namedBy(E);
-}
-
-static const Expr *conditionOf(const Stmt *S) {
-  if (const auto *Logic = dyn_cast<BinaryOperator>(S))
-    return Logic->isLogicalOp() ? Logic->getLHS() : nullptr;
-  return llvm::TypeSwitch<const Stmt *, const Expr *>(S)
-      .Case<IfStmt, WhileStmt, ForStmt, SwitchStmt, AbstractConditionalOperator>(
-          [](const auto *Branch) { return Branch->getCond(); })
-      .Default([](const Stmt *) { return nullptr; });
 }
 
 /// The call that asks gives a status, which says nothing of the answer.

@@ -112,6 +112,9 @@ private:
 
   void checkEmptyOutput(const ModelledCall &Call, const Path &P, const GivenRange &Output) {
     const Term *Count = Call.evaluate(Output.Says->Length);
+    // An output whose length the data decides is there because some of the input may go into it.
+    if (!Count && !Call.Does.Reads.empty())
+      Count = Call.evaluate(Call.Does.Reads.front().Length);
     if (Count && P.range(Count).Max > 0 &&
         className(Output.Given.Type).ends_with("normal_iterator") &&
         P.read(Output.Given.Is, ast().VoidPtrTy).isNull())

@@ -2,6 +2,7 @@
 #include "checks/domains/timeline/Handles.h"
 #include "checks/framework/FactCheck.h"
 #include "checks/rules/memory/Scopes.h"
+#include "checks/rules/stream/CallbackData.h"
 #include "checks/rules/stream/Repairs.h"
 #include "checks/rules/stream/Shutdown.h"
 #include "checks/rules/stream/Touches.h"
@@ -58,7 +59,14 @@ private:
     }
   }
 
-  void on(const Launch &F, const Path &P) override { checkGone(F, P, F.Stream, "a stream"); }
+  void on(const Launch &F, const Path &P) override {
+    checkGone(F, P, F.Stream, "a stream");
+    for (const Argument &Each : F.Arguments)
+      if (const auto *Alias =
+              Each.Parameter ? Each.Parameter->getType()->getAs<TypedefType>() : nullptr;
+          Alias && Alias->getDecl()->getName().ends_with("Object_t"))
+        checkGone(F, P, P.store().domain<Handles>().objectOf(Each.Is), "a handle");
+  }
 
   void on(const Release &F, const Path &P) override {
     checkGone(F, P, F.Pointer.Is, "memory");
@@ -82,6 +90,9 @@ private:
       checkGone(F, P, P.store().domain<Handles>().objectOf(Call.valueOf(Named)), "a handle");
     if (Does.Frees)
       checkFree(Call, P, Call.valueOf(Does.Frees->Pointer));
+    if (Does.CallsBack && Does.Stream)
+      if (std::optional<Diagnosis> Found = findShortLivedData(Call, ast()))
+        report(std::move(*Found));
   }
 
   /// Only the memory of a pool can be freed without a wait.

@@ -100,6 +100,12 @@ private:
                    formatv("'{0}' waits for work that is being captured, which ends the "
                            "capture with an error",
                            F.Name));
+    else if (Does.BeginsCapture && Now->takes(Call.stream()) == Order::Yes)
+      reportDuring(*Now, F, "this stream is already being captured");
+    else if (awaitsOutsideWork(Call, *Now, P))
+      reportDuring(*Now, F,
+                   "a stream that is being captured waits for an event that was recorded outside "
+                   "the capture, which ends the capture with an error");
     else if (Does.UnsafeInCapture && !Now->MayBeRelaxed &&
              !(Does.Frees && Call.valueOf(Does.Frees->Pointer).isNull()))
       reportDuring(*Now, F, formatv("'{0}' is not allowed during a capture", F.Name));
@@ -125,6 +131,17 @@ private:
                {{}, "record an event after it, and have the first stream wait for that event"}}});
   }
 
+  /// A flag, which is the last argument, makes the wait a node of the graph.
+  static bool awaitsOutsideWork(const ModelledCall &Call, const Capture &Now, const Path &P) {
+    if (!Call.Does.Awaits || P.constant(Call.Call.Arguments.back().Is) != 0)
+      return false;
+    const Clock Event = P.store().domain<Handles>().event(Call.valueOf(Call.Does.Awaits));
+    return Now.takes(Call.stream()) == Order::Yes && Now.takes(Event) == Order::No &&
+           any_of(P.store().domain<Timeline>().of(P.state()).Pending, [&](const PendingWork &Each) {
+             return !Each.MayBeDone && is_contained(Each.Passed, PassedBy{Event, Order::Yes});
+           });
+  }
+
   static bool waitsForCapture(const ModelledCall &Call, const Capture &Now, const Path &P) {
     // An algorithm that gives the host a number cannot leave its wait out.
     if (Call.Does.Runs == Model::Side::Dispatched)
@@ -139,6 +156,10 @@ private:
              Order::Yes;
     case Model::Wait::Device:
       return true;
+    case Model::Wait::Unknown:
+      // It waits to bring its result to the host.
+      return Call.Does.Scalars && Call.holds(Call.Does.Scalars->OnDevice) == false &&
+             Now.takes(Call.stream()) == Order::Yes;
     default:
       return false;
     }

@@ -22,7 +22,9 @@ struct Datum {
 };
 
 bool isAtomic(const FunctionDecl *Callee) {
-  return llvm::is_contained({Intrinsic::Atomic, Intrinsic::OptimisticAtomic}, intrinsicOf(Callee));
+  return llvm::is_contained(
+      {Intrinsic::Atomic, Intrinsic::ImprovingAtomic, Intrinsic::OptimisticAtomic},
+      intrinsicOf(Callee));
 }
 
 /// Whether a loop may be waiting for a flag that other work sets.

@@ -5,6 +5,7 @@
 #include "checks/fixes/FixBuilder.h"
 #include "checks/framework/FactCheck.h"
 #include "checks/models/ModelSet.h"
+#include "checks/rules/stream/DeviceLoops.h"
 #include "checks/rules/stream/Touches.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -35,21 +36,29 @@ public:
   using FactCheck::FactCheck;
 
 private:
+  void finish() override {
+    for (const Diagnosis &D : findLoopsOnOneDevice(ast()))
+      if (!Failing.contains(D.Where.getBegin()))
+        emit(D);
+  }
+
   void on(const Launch &F, const Path &P) override {
     Handles &Known = P.store().domain<Handles>();
-    if (differ(Known.deviceOf(F.Stream.Target), Known.currentDevice(P.state()), P))
-      report({F.Site->getSourceRange(),
-              formatv("{0} belongs to another device than the current one, so this launch fails",
-                      nameOf(F.Stream, "the stream")),
-              {madeOn(*F.Stream.Target, P)},
-              any_of(F.Arguments,
-                     [&](const Argument &A) {
-                       return A.Is.isPointer() && P.space(A.Is) == Space::Device &&
-                              Known.deviceOf(A.Is.Target) != Known.deviceOf(F.Stream.Target);
-                     })
-                  ? std::nullopt
-                  : onDevice(F.Site, Known.deviceOf(F.Stream.Target),
-                             Known.currentDevice(P.state()))});
+    if (!differ(Known.deviceOf(F.Stream.Target), Known.currentDevice(P.state()), P))
+      return;
+    Failing.insert(F.Site->getBeginLoc());
+    report(
+        {F.Site->getSourceRange(),
+         formatv("{0} belongs to another device than the current one, so this launch fails",
+                 nameOf(F.Stream, "the stream")),
+         {madeOn(*F.Stream.Target, P)},
+         any_of(F.Arguments,
+                [&](const Argument &A) {
+                  return A.Is.isPointer() && P.space(A.Is) == Space::Device &&
+                         Known.deviceOf(A.Is.Target) != Known.deviceOf(F.Stream.Target);
+                })
+             ? std::nullopt
+             : onDevice(F.Site, Known.deviceOf(F.Stream.Target), Known.currentDevice(P.state()))});
   }
 
   /// Makes a device current for one statement. Only main is certain of the one to go back to.
@@ -151,6 +160,7 @@ private:
   }
 
   std::optional<bool> Enables;
+  llvm::DenseSet<SourceLocation> Failing; ///< The launches that a path has shown to fail.
 };
 
 } // namespace

@@ -4,6 +4,7 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/reduce.h>
+#include <thrust/tabulate.h>
 
 struct Length {
   const int *starts;
@@ -27,4 +28,12 @@ void clear(int n) {
   thrust::for_each(thrust::device, first, first + n, [=] __device__(int i) { v[i] = 0; });
   thrust::for_each_n(thrust::device, first, n + 1, [=] __device__(int i) { v[i] = 1; });
   // CHECK-DAG: :[[@LINE-1]]:76: warning: the lambda writes past the end of 'v'
+}
+
+void differences(int n) {
+  int *v, *steps;
+  cudaMalloc(&v, n * sizeof(int));
+  cudaMalloc(&steps, n * sizeof(int));
+  thrust::tabulate(thrust::device, steps, steps + n, [=] __device__(int i) { return v[i + 1]; });
+  // CHECK-DAG: :[[@LINE-1]]:85: warning: the lambda reads past the end of 'v'
 }

@@ -162,6 +162,34 @@ const Node *Lowering::groupOperation(Intrinsic Does, const CallSite &Made) {
   return result(Made, Known ? Known : unknown(typeOf(Made.Whole)));
 }
 
+/// However its items are dealt out, a block moves one whole tile, or as many items as are valid.
+const Node *Lowering::reachOfTransfer(const CallSite &Made) {
+  const ArrayRef<const Expr *> Given = Made.Arguments;
+  const ConstantArrayType *Own =
+      Given.size() > 1 ? Types.AST.getAsConstantArrayType(Given[1]->getType()) : nullptr;
+  const QualType Item = Own ? Given[0]->getType()->getPointeeType() : QualType();
+  if (Item.isNull() || !Given[0]->isPRValue() ||
+      (Given.size() > 2 && !Given[2]->getType()->isIntegerType()) ||
+      any_of(Given, [&](const Expr *Each) {
+        return Each->HasSideEffects(Types.AST, /*IncludePossibleEffects=*/false);
+      }))
+    return sequence({});
+  const int64_t Each = Own->getSExtSize();
+  const Node *Last =
+      make(Op::Add, {},
+           {make(Op::Multiply, {}, {convert(coordinate(ThreadRank), {}), constant(Each)}),
+            constant(Each - 1)});
+  const Node *At =
+      make(Op::Offset, Scalar::address(), {value(Given[0]), Last}, nullptr, Types.sizeOf(Item));
+  Node *Reach = plainName(Made.Callee) == "Load"
+                    ? access(Op::Load, Item, At, Given[0])
+                    : access(Op::Store, Item, {At, unknown(Unit.scalarOf(Item))}, Given[0]);
+  Reach->Flags |= Node::OnlyPlace;
+  return Given.size() == 2
+             ? Reach
+             : make(Op::If, {}, {make(Op::Less, {}, {Last, convert(value(Given[2]), {})}), Reach});
+}
+
 /// A constructor keeps the address of its temporary storage, where each operation finds it.
 const Node *Lowering::collective(Intrinsic Does, const CallSite &Made) {
   const QualType AnyAddress = Types.AST.VoidPtrTy;
@@ -190,6 +218,8 @@ const Node *Lowering::collective(Intrinsic Does, const CallSite &Made) {
   CallSite Rest = Made;
   Rest.Object = nullptr;
   Nodes All;
+  if (Does == Intrinsic::Transfer)
+    All.push_back(reachOfTransfer(Made));
   const Node *Value = keep(callUnseen(Rest, /*MayWait=*/false), All);
   All.append(
       {Joined, Made.ResultAt || Made.Whole->isGLValue() ? Value : unknown(typeOf(Made.Whole))});
@@ -259,13 +289,15 @@ const Node *Lowering::intrinsic(Intrinsic Does, const CallSite &Made) {
   case Intrinsic::Transfer:
     return Made.This || Made.Object ? collective(Does, Made) : nullptr;
   case Intrinsic::Atomic:
+  case Intrinsic::ImprovingAtomic:
   case Intrinsic::OptimisticAtomic: {
     if (Pointee.isNull())
       return nullptr;
     for (const Expr *Each : Arguments)
       All.push_back(value(Each));
     Node *Changes = access(Op::Atomic, Pointee, All, Made.Whole);
-    Changes->Flags |= Does == Intrinsic::OptimisticAtomic ? Node::Optimistic : 0;
+    Changes->Flags |= (Does != Intrinsic::Atomic ? Node::Optimistic : 0) |
+                      (Does == Intrinsic::OptimisticAtomic ? Node::MayReplace : 0);
     return result(Made, Changes);
   }
   case Intrinsic::Load:

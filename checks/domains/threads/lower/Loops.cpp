@@ -1,6 +1,7 @@
 // Loops, with what it takes to leave turns out: their counters, and what else they change.
 
 #include "checks/domains/threads/lower/Lowering.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -13,10 +14,13 @@ public:
   LoopShape Shape;
   llvm::SmallMapVector<unsigned, unsigned, 8> Assignments;
   llvm::SmallVector<unsigned, 4> Counters;
+  llvm::SmallDenseSet<unsigned, 8> Replaced;
 
   void scan(const Node &N) {
     if (N.Does == Op::Set || N.Does == Op::Declare)
       ++Assignments[N.Number];
+    if (N.Does == Op::Declare || (N.Does == Op::Set && !buildsOn(*N.Parts[0], N.Number)))
+      Replaced.insert(N.Number);
     Shape.Stores |= (N.Does >= Op::Store && N.Does <= Op::MayWrite) || N.Does == Op::Call ||
                     N.Does >= Op::Collective;
     Shape.Waits |= N.Does >= Op::Barrier;
@@ -69,6 +73,16 @@ public:
   }
 
 private:
+  static bool buildsOn(const Node &N, int64_t Register) {
+    if (N.Does == Op::Get)
+      return N.Number == Register;
+    const ArrayRef<const Node *> Operands =
+        N.Does == Op::Sequence ? N.Parts.take_back()
+        : llvm::is_contained({Op::Add, Op::Subtract, Op::Convert, Op::Function}, N.Does)
+            ? N.Parts
+            : N.Parts.take_back(0);
+    return llvm::any_of(Operands, [&](const Node *Part) { return buildsOn(*Part, Register); });
+  }
   static bool doesTheSame(const Node &N, int64_t Counter) {
     return !(N.Does == Op::Get && N.Number == Counter) && N.Does != Op::Set && N.Does != Op::Slot &&
            N.Does != Op::Unknown && N.Does != Op::Atomic && N.Does != Op::MayWrite &&
@@ -134,6 +148,9 @@ const Node *Lowering::loop(const Stmt &Whole, const Expr *Test, const Stmt *Decl
     Shape.IgnoresCounter = Finder.ignoresCounter(*Turn, *Made->Parts[2]);
     Shape.Assigned =
         ArrayRef<unsigned>(to_vector(make_first_range(Finder.Assignments))).copy(Unit.Arena);
+    Shape.Sums = ArrayRef<unsigned>(llvm::filter_to_vector(Shape.Assigned, [&](unsigned Index) {
+                   return !Finder.Replaced.contains(Index);
+                 })).copy(Unit.Arena);
     Shape.Counters = ArrayRef(Finder.Counters).copy(Unit.Arena);
     Shape.TestsFirst = !isa<DoStmt>(Whole);
     Shape.Breaks = Made->mayLeave();

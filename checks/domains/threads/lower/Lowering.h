@@ -120,6 +120,7 @@ private:
   const Node *groupOperation(Intrinsic Does, const CallSite &Made);
   const Node *exchange(Intrinsic Does, const CallSite &Made, const Node *Mask,
                        llvm::ArrayRef<const clang::Expr *> Arguments, const Node *Width);
+  const Node *reachOfTransfer(const CallSite &Made);
   const Node *collective(Intrinsic Does, const CallSite &Made);
   const Node *coordinate(unsigned Number) {
     return make(Op::Coordinate, Scalar::index(), {}, nullptr, Number);

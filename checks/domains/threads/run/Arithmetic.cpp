@@ -27,7 +27,8 @@ static Datum derived(const Node &N, const Datum &A, const Datum &B) {
   if (A.Flawed && B.Flawed && !A.Flawed->IsWrap && !B.Flawed->IsWrap)
     Result.Flawed = new Flaw(A.Flawed->Suspect, false, A.Flawed->In | B.Flawed->In);
   // A product that is then masked is a hash, which is meant to wrap.
-  if (Result.Flawed && Result.Flawed->IsWrap && (Masks || N.Does == Op::Divide))
+  if (Result.Flawed && Result.Flawed->IsWrap &&
+      (Masks || (N.Does == Op::Divide && N.Type.Is != Scalar::Signed)))
     Result.Flawed = nullptr;
   return Result;
 }

@@ -8,9 +8,18 @@
 
 namespace cutidy::threads {
 
+/// How branches on each thread's own data pick the threads that pass, from most to fewest.
+enum class Pick : uint8_t {
+  All,
+  Threshold, ///< One order comparison, which several items are likely to pass.
+  Match,     ///< An equality, a flag or a range, which may be meant for a single item.
+  Unknown
+};
+
 /// The branches that lead to a place.
 struct Control {
   Basis Shape = 0, Mode = 0; ///< As in Fault.
+  Pick Picks = Pick::All;
 
   Basis all() const { return Shape | Mode; }
 };

@@ -20,6 +20,27 @@ Runner::Outcome Runner::decide(const Datum &Test) {
           Known == Block.Active ? From & ~(from::Data | from::Lost) : From, false};
 }
 
+void Runner::noteComparison(const Node &N, const Datum &A, const Datum &B, const Datum &Result) {
+  if (Result.isSingle() || (Result.isExact() && !(Result.From & from::Guess)))
+    return;
+  auto IsItem = [](const Datum &Side) { return !Side.isExact() && (Side.From & from::Data); };
+  const bool ComparesItem =
+      (IsItem(A) && (IsItem(B) || B.isSingle())) || (IsItem(B) && A.isSingle());
+  ++(!ComparesItem ? OnData.Others : N.Does == Op::Less ? OnData.Orders : OnData.Equalities);
+}
+
+Pick Runner::pickSince(const DataTests &Before) const {
+  const unsigned Orders = OnData.Orders - Before.Orders,
+                 Equalities = OnData.Equalities - Before.Equalities;
+  // A kernel that never asks for its thread is meant for one.
+  if (OnData.Others != Before.Others || !OnData.Loads ||
+      (!Orders && !Equalities && OnData.Loads == Before.Loads))
+    return Pick::Unknown;
+  return Orders == 1 && !Equalities && Block.Under.Picks == Pick::All
+             ? Pick::Threshold
+             : std::max(Pick::Match, Block.Under.Picks);
+}
+
 void Runner::narrow(const Lanes &To, const Outcome &Decided) {
   const Lanes Unknown = Decided.True & Decided.False;
   if (To != Block.Active || Unknown.any())
@@ -43,6 +64,7 @@ void Runner::rejoin(const Fork &From, const Node &N) {
 }
 
 Datum Runner::branch(const Node &N) {
+  const DataTests Untested = OnData;
   const Outcome Decided = decide(evaluate(*N.Parts[0]));
   const Node *Sides[] = {N.Parts[1], N.Parts.size() > 2 ? N.Parts[2] : nullptr};
   const Control Before = Block.Under;
@@ -62,6 +84,8 @@ Datum Runner::branch(const Node &N) {
 
   if ((Decided.True & Decided.False).any() && (Decided.From & from::Unknowns) == from::Data)
     TestedDataAt = Block.Clock;
+  if ((Decided.True & Decided.False).any())
+    Block.Under.Picks = pickSince(Untested);
   Fork From = fork();
   From.Under = Before;
   const Lanes Entered = Block.Active, Aside = Block.OnOtherSide;

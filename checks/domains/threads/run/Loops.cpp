@@ -15,8 +15,14 @@ static constexpr unsigned TurnsOfIrregularLoop = 12, TurnsOfGuessedLoop = 3, Max
 void Runner::forgetTurns(const LoopShape &Shape, llvm::ArrayRef<unsigned> Kept, uint32_t Began,
                          bool Waits) {
   for (unsigned Index : Shape.Assigned)
-    if (!llvm::is_contained(Kept, Index))
-      assign(Index, blurred(Top->Registers[Index].Value, Top->Of->Registers[Index], Block.Active));
+    if (!llvm::is_contained(Kept, Index)) {
+      const Datum &Old = Top->Registers[Index].Value;
+      Datum Left = blurred(Old, Top->Of->Registers[Index], Block.Active);
+      // No later turn takes rubbish out of a sum.
+      if (Old.Flawed && !Old.Flawed->IsWrap && llvm::is_contained(Shape.Sums, Index))
+        Left.Flawed = Old.Flawed;
+      assign(Index, std::move(Left));
+    }
   if (Shape.Stores)
     Store.blurWritesSince(Began);
   if (Waits)
@@ -163,6 +169,8 @@ void Runner::loop(const Node &N) {
   const llvm::SaveAndRestore Deeper(LoopDepth, LoopDepth + 1);
   auto Waits = [&] { return Shape.Waits || Order.lastBarrier() > Began; };
 
+  // It may repeat an update until no thread's is lost.
+  Block.Under.Picks = Shape.Comparison ? Block.Under.Picks : Pick::Unknown;
   Lanes Done;
   llvm::SmallVector<Datum, 4> Before;
   bool IsCut = false, MayEndHere = false;
@@ -181,6 +189,7 @@ void Runner::loop(const Node &N) {
         break;
       // One more turn shows what the loop does.
       IsCut = (Decided.True & Decided.False).any();
+      Block.Under.Picks = IsCut ? Pick::Unknown : Block.Under.Picks;
     }
     const bool MaySkip = Shape.Comparison && !Shape.Breaks && !Shape.Returns && Skips < 2;
     const bool Hurries = Block.Work > HurryAt;

@@ -3,9 +3,6 @@
 
 namespace cutidy::threads {
 
-/// Longer accesses are copies of whole records, which are not followed cell by cell.
-static constexpr int64_t MaxCellsOfAccess = 16;
-
 Memory::Memory(BlockState &Block, Barriers &Order, const Setup &Given)
     : Block(Block), Order(Order), Given(Given), Raced(Block, Order), Areas(Setup::FirstBuffer) {
   for (const Region &Buffer : Given.Buffers)
@@ -14,8 +11,10 @@ Memory::Memory(BlockState &Block, Barriers &Order, const Setup &Given)
 
 void Memory::beginBlock() {
   for (Area &Each : Areas)
-    if (Each.Is.Where == Variable::Shared)
+    if (Each.Is.Where == Variable::Shared) {
       Each.Cells = {};
+      Each.CountedUntil = 0;
+    }
   BlockBegan = Block.Clock;
   FirstStray = nullptr;
   UnreadSum.reset();
@@ -47,14 +46,20 @@ void Memory::endBlock() {
 }
 
 void Memory::endLaunch() {
-  llvm::SmallPtrSet<const clang::VarDecl *, 2> Overrun;
+  llvm::SmallDenseMap<const clang::VarDecl *, const clang::Stmt *, 2> Overrun;
+  Basis OverrunBy = 0;
   llvm::erase_if(Block.Faults, [&](const Fault &Found) {
-    // Once the threads' shares of an array overlap, that is the cause of its later races too.
+    // Once the threads' shares of an array overlap, that is the cause of the later races of that
+    // store, and of those that rest on its count.
     if (Found.Is == Fault::Race && Found.In.Where == Variable::Shared) {
-      if (Overrun.contains(Found.In.Declared))
+      if (const clang::Stmt *Store = Overrun.lookup(Found.In.Declared);
+          Store && (Found.At.Site == Store || Found.Other.Site == Store ||
+                    ((Found.Values | Found.Shape) & OverrunBy)))
         return true;
-      if (Found.Overruns)
-        Overrun.insert(Found.In.Declared);
+      if (Found.Overruns) {
+        Overrun[Found.In.Declared] = Found.At.Site;
+        OverrunBy |= (Found.Values | Found.Shape) & from::Symbols;
+      }
     }
     // A block that was not run may have written the cell.
     if (Found.Is == Fault::Uninitialized && Found.In.Buffer)
@@ -144,61 +149,6 @@ Lanes Memory::counted(const Access &Now, const Area &In) const {
   return Counts ? Block.Active : Block.Sure;
 }
 
-/// Whatever the data, two threads meet in one cell if there are more threads than cells.
-void Memory::checkUpdate(const Access &Now, const Region &In) {
-  const Datum &Address = Now.Address;
-  if (Address.Is != Datum::Uniform || !Address.Slack || Address.Slack == Datum::Unbounded ||
-      (Address.From & ~from::Scrambled & ~from::Parameter) != from::Data ||
-      Now.Of.has(Node::Volatile) || (Block.Under.all() & from::Unknowns))
-    return;
-  const Lanes Sure = Now.By & Block.Sure;
-  int64_t Threads = Sure.count();
-  if (Threads < 2)
-    return;
-  if (In.Where == Variable::Global && Sure == Block.All && !(Given.Grid[0].From & from::Guess))
-    Threads *= Given.Grid[0].Same;
-  Fault Found = faultOf(Fault::LostUpdate, Now, In, Sure.first());
-  Found.Reached = Threads;
-  Found.Limit = Address.Slack / Now.Of.Number + 1;
-  if (Threads >= Found.Limit)
-    Block.report(std::move(Found));
-}
-
-void Memory::scatter(const Access &Now, Area &In) {
-  const Datum &Address = Now.Address;
-  const int64_t Offset = Address.Same - Now.Start, Size = Now.Of.Number;
-  const bool IsDataAlone = (Address.From & (from::Unknowns | from::Thread)) == from::Data;
-  const bool IsAtomic = Now.How == Use::Atomic;
-  // An index that was not followed may keep each warp to a row, which for these cells is the first.
-  const Lanes Among = IsDataAlone ? Now.By : Now.By & Lanes::below(WarpSize);
-  // No thread needs an atomic for a cell of its own, however the index was worked out.
-  const bool MayMeetAny = IsDataAlone
-                              ? !In.Is.IsDynamic || Address.Slack != Datum::Unbounded || IsAtomic
-                              : IsAtomic && !In.Is.IsDynamic && !Offset && Among.any();
-  if (In.Is.Where == Variable::Shared && Address.Is == Datum::Uniform && MayMeetAny &&
-      Address.Slack >= Size && Offset >= 0 && In.Cells.fit(Size, Offset) <= MaxCellsOfAccess) {
-    const unsigned Rank = Among.last();
-    const Mark By{eventOf(Now), static_cast<uint16_t>(Rank), Block.Sure.has(Rank)};
-    ShadowCell &First = In.Cells.cell(Offset, Arena), &Second = In.Cells.cell(Offset + Size, Arena);
-    if (IsAtomic && IsDataAlone && !First.Wrote.In && !Second.Wrote.In && !In.Cells.BlurredAt &&
-        !In.Cells.Version && By.IsSure && !Now.Of.has(Node::Optimistic))
-      Block.report(faultOf(Fault::Uninitialized, Now, In.Is, Rank));
-    Raced.scatter(First, Second, {Now.Of, In.Is, By, Offset});
-  }
-  if (Now.Of.has(Node::Updates) && Now.How == Use::Read)
-    checkUpdate(Now, In.Is);
-  // Wherever its data sends a count, nothing has written a buffer that is wholly fresh.
-  if (const Lanes Sure = Now.By & counted(Now, In);
-      In.Is.Buffer && In.Is.UnwrittenFrom == 0 && Now.How == Use::Atomic && Sure.any() &&
-      !Now.Of.has(Node::Optimistic) && !In.Cells.BlurredAt && !In.Cells.Version)
-    Block.report(faultOf(Fault::Uninitialized, Now, In.Is, Sure.first()));
-  In.ReadAnywhereAt = Block.Clock;
-  if (Now.How != Use::Read) {
-    In.Cells.blur(Block.Clock);
-    In.Cells.WasAssigned |= Now.How == Use::Write;
-  }
-}
-
 /// What a thread writes, as far as it tells two writes apart.
 static std::pair<ShadowCell::Content, int64_t> contentOf(const Datum &Stored, unsigned Rank) {
   if (Stored.isSingle())
@@ -231,7 +181,9 @@ Datum Memory::accessShadow(const Access &Now, Area &In) {
   }
   int64_t AnyBits = 0;
   By.forEach([&](unsigned T) { AnyBits |= Address.at(T); });
+  const int64_t OldStep = In.Cells.cellBytes();
   const int64_t Count = In.Cells.fit(N.Number, AnyBits & 15), Step = In.Cells.cellBytes();
+  In.CountedUntil = Step == OldStep && Now.How != Use::Write ? In.CountedUntil : 0;
   if (Count > MaxCellsOfAccess) {
     if (Now.How != Use::Read)
       In.Cells.blur(Block.Clock);
@@ -263,7 +215,10 @@ Datum Memory::accessShadow(const Access &Now, Area &In) {
       ShadowCell &Cell = In.Cells.cell(Each.Offset + Part * Step, Arena);
       const Event *Last = Cell.Wrote.In;
       const bool IsCurrent = Last && Last->Clock > In.Cells.BlurredAt;
-      if (!Last && !Part && Each.Offset + LastByte >= In.Is.UnwrittenFrom)
+      // A count leaves a cell as undefined as it was, so it does not matter where the counts went.
+      const bool WasCounted = Each.Offset >= In.CountedFrom && Each.Offset < In.CountedUntil;
+      if (!Last && !Part && Each.Offset + LastByte >= In.Is.UnwrittenFrom &&
+          (!In.Cells.BlurredAt || WasCounted))
         Unwritten.add(T);
       if (Now.How != Use::Read) {
         Raced.write(Cell, Each);
@@ -295,7 +250,7 @@ Datum Memory::accessShadow(const Access &Now, Area &In) {
     return (Address.Is == Datum::Uniform ? Now.By : Some) & counted(Now, In);
   };
   if (Unwritten.any() && Everyone(Unwritten).any() && Now.How != Use::Write &&
-      !In.Cells.BlurredAt && !N.has(Node::Optimistic)) {
+      !N.has(Node::MayReplace)) {
     Fault Found = faultOf(Fault::Uninitialized, Now, In.Is, Everyone(Unwritten).first());
     Found.Cause = In.Is.Declared;
     // What is added into an unwritten cell is lost at once. A plain read may yet be thrown away.
@@ -337,12 +292,15 @@ Datum Memory::accessRegion(Access &Now) {
       if (Given.Watched)
         noteExtent(Now, In->Is);
       checkPlace(Now, In->Is);
-      const bool IsFollowed = Id && Now.By.any() && (IsShared || !N.has(Node::Volatile)) &&
+      const bool IsFollowed = Id && Now.By.any() && !N.has(Node::OnlyPlace) &&
+                              (IsShared || !N.has(Node::Volatile)) &&
                               (!In->Is.IsReadOnly || In->Is.UnwrittenFrom != INT64_MAX);
-      if (IsFollowed && Address.isExact() && !(Address.From & from::Guess))
+      if (IsFollowed && Address.isExact() && !(Address.From & from::Guess)) {
+        checkPickedUpdate(Now, *In);
         Read = accessShadow(Now, *In);
-      else if (IsFollowed)
+      } else if (IsFollowed) {
         scatter(Now, *In);
+      }
       if (Now.How != Use::Read) {
         In->WrittenAt = Block.Clock;
         ++In->Cells.Version;
@@ -430,6 +388,7 @@ void Memory::mayWrite(const Datum &Given, int64_t Size) {
     Cells.blur(Block.Clock);
     Cells.WasAssigned = true;
     ++Cells.Version;
+    Areas[Id].CountedUntil = 0;
   }
 }
 

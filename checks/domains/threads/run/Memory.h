@@ -48,11 +48,18 @@ public:
 
 private:
   static constexpr unsigned FirstLocal = 1 << 12;
+  /// Longer accesses are copies of whole records, which are not followed cell by cell.
+  static constexpr int64_t MaxCellsOfAccess = 16;
 
   struct Area {
     Region Is;
     Shadow Cells;
     uint32_t WrittenAt = 0, ReadAnywhereAt = 0;
+    /// The last cell that all the active threads read together, and when.
+    int64_t ReadByAll = 0;
+    uint32_t ReadByAllAt = 0;
+    /// The bytes into which threads counted by their data while nothing else was unclear.
+    int64_t CountedFrom = 0, CountedUntil = 0;
     /// How far each access reaches in the threads that have an item, beside some that have none.
     llvm::SmallDenseMap<const clang::Stmt *, int64_t, 2> Reached{0};
   };
@@ -71,11 +78,15 @@ private:
   /// The threads whose use of unwritten memory is a fault. A count under a branch on data is there
   /// to be made.
   Lanes counted(const Access &Now, const Area &In) const;
-  void checkUpdate(const Access &Now, const Region &In);
-  void scatter(const Access &Now, Area &In);
   const Event *eventOf(const Access &Now);
   Local *localAt(const Datum &Address);
   void blurAll();
+
+  // DataDependent.cpp
+  void checkUpdate(const Access &Now, const Region &In);
+  void checkCrowding(const Access &Now, const Region &In);
+  void checkPickedUpdate(const Access &Now, Area &In);
+  void scatter(const Access &Now, Area &In);
 
   // Bounds.cpp
   /// Takes the threads whose access is wrong out of `Now`.
@@ -110,6 +121,12 @@ private:
   } LastShared;
   std::optional<std::pair<Fault, LastStore>> UnreadSum;
   llvm::DenseMap<std::pair<const Node *, int64_t>, int64_t> Residues;
+  /// By access and region: how many threads have updated a cell that is not known.
+  struct Crowd {
+    int64_t OfEarlierBlocks = 0, OfThisBlock = 0;
+    uint32_t BlockBegan = 0;
+  };
+  llvm::DenseMap<std::pair<const Node *, int64_t>, Crowd> Crowds;
   /// By access and region: the addresses that it took in the first block, and where it began in
   /// this one.
   struct Stretch {

@@ -110,11 +110,15 @@ Datum Runner::evaluateRare(const Node &N) {
   case Op::Function:
     return applyFunction(Block, N, Parts);
   case Op::Atomic:
+    Reach.access(N, Parts[0], LoopDepth);
     return Store.atomic(N, Parts[0], Parts.size() > 1 ? Parts[1] : Datum());
   case Op::Copy:
+    for (const Datum &Side : Parts)
+      Reach.access(N, Side, LoopDepth);
     Store.copy(N, Parts[0], Parts[1]);
     break;
   case Op::MayWrite:
+    Reach.access(N, Parts[0], /*IsInLoop=*/true);
     Store.mayWrite(Parts[0], N.Number);
     break;
   case Op::Call:
@@ -147,6 +151,7 @@ Datum Runner::evaluateRare(const Node &N) {
     Store.fence();
     [[fallthrough]];
   case Op::MayWait:
+    Reach.loseTrack();
     Order.mayHaveWaited();
     Store.blurShared();
     break;
@@ -181,13 +186,17 @@ Datum Runner::evaluate(const Node &N) {
     return {};
   case Op::Load: {
     const Datum Address = evaluate(*N.Parts[0]);
+    Reach.access(N, Address, LoopDepth);
     Datum Read = Store.load(N, Address);
     Read.From |= N.has(Node::Volatile) ? from::Volatile : 0;
+    OnData.Loads += Read.Is == Datum::Opaque && Read.Each;
     return Read;
   }
   case Op::Store: {
     Datum Value = evaluate(*N.Parts[1]);
-    Store.store(N, evaluate(*N.Parts[0]), Value);
+    const Datum Address = evaluate(*N.Parts[0]);
+    Reach.access(N, Address, LoopDepth);
+    Store.store(N, Address, Value);
     return Value;
   }
   case Op::Sequence: {
@@ -225,8 +234,11 @@ Datum Runner::evaluate(const Node &N) {
     A.isSingle() ? noteIndex(A, B) : noteIndex(B, A);
   if (N.Does == Op::Less && !Block.IsTrial && Block.Active.any()) {
     Result.From |= Guards.compare(N, A, B);
+    Reach.compare(N, A, B);
     judgeBound(N, A, B);
   }
+  if (N.Does == Op::Less || N.Does == Op::Equal)
+    noteComparison(N, A, B, Result);
   TestedGuess |= N.Does == Op::Equal && Result.isSingle() && (Result.From & from::Guess) &&
                  N.Type.Is != Scalar::Pointer && Order.lastBarrierSite();
   return Result;
@@ -260,6 +272,7 @@ Runner::End Runner::runBlock(const Triple &Index, size_t Budget) {
   Order.beginBlock();
   Store.beginBlock();
   Guards.beginBlock();
+  Reach.beginBlock();
 
   Store.Locals.clear();
   llvm::SmallVector<Datum, 16> Passed{Given.This ? pass(*Given.This) : Datum(), Datum()};
@@ -302,6 +315,8 @@ Runner::End Runner::runBlock(const Triple &Index, size_t Budget) {
 }
 
 void Runner::checkCoverage(size_t Budget, std::optional<unsigned> Only) {
+  if (std::optional<Fault> Found = Reach.shortfall())
+    return Block.Faults.push_back(std::move(*Found));
   const Triple Last = Block.Index;
   const Coverage::Guards Before = Guards.Seen;
   const std::array Short{Guards.mayFallShort(0), Guards.mayFallShort(1), Guards.mayFallShort(2)};

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "checks/domains/threads/run/BlockReach.h"
 #include "checks/domains/threads/run/Coverage.h"
 #include "checks/domains/threads/run/Memory.h"
 
@@ -64,6 +65,11 @@ private:
     bool IsUniform;
   };
 
+  /// What has been evaluated that the threads' own data decides.
+  struct DataTests {
+    unsigned Loads = 0, Orders = 0, Equalities = 0, Others = 0;
+  };
+
   // Runner.cpp
   Datum evaluate(const Node &N);
   Datum evaluateRare(const Node &N);
@@ -78,6 +84,8 @@ private:
 
   // Branches.cpp
   Outcome decide(const Datum &Test);
+  void noteComparison(const Node &N, const Datum &A, const Datum &B, const Datum &Result);
+  Pick pickSince(const DataTests &Before) const;
   Fork fork() const { return {Block.Sure, Block.Under, Block.Generation, Leaves}; }
   void narrow(const Lanes &To, const Outcome &Decided);
   void rejoin(const Fork &From, const Node &N);
@@ -101,6 +109,7 @@ private:
   Barriers Order{Block};
   Memory Store{Block, Order, Given};
   Coverage Guards{Block};
+  BlockReach Reach{Block, Given};
 
   Frame *Top = nullptr;
   std::deque<Variable> RecordArguments;
@@ -116,6 +125,7 @@ private:
   /// A return that did nothing since a test of data, as one that only skips an item does.
   const Node *ReturnOnData = nullptr;
   uint32_t TestedDataAt = 0;
+  DataTests OnData;
   bool TestedGuess = false, WaitedInDoubt = false;
 };
 

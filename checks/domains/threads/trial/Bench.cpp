@@ -149,7 +149,7 @@ Outcome Bench::runBlocks(const Setup &Given, Reach Depth) {
     if (Found.Is == Fault::Overflow)
       return !IsStrict && !Found.IsExpected && (Found.Values & from::Symbols);
     return Depth == Reach::Extreme && Found.Is != Fault::Uncovered &&
-           Found.Is != Fault::ReturnInStride;
+           Found.Is != Fault::ShortBlock && Found.Is != Fault::ReturnInStride;
   });
   Result.Work = Threads.work();
   if (Result.Ended != Runner::End::Reached || Depth == Reach::Extreme)

@@ -71,7 +71,8 @@ std::optional<Evidence> Case::weighCoverage() const {
   if (Range == Grid && !IsAlways && Bound.countsGroups(Found.Axis))
     return Evidence::Possible;
   if (Range == Grid)
-    return Style == Sizes::OddBlock || (Style == Sizes::Huge && !isWithin(Range, Bound.Inputs))
+    return Style == Sizes::OddBlock || needsStrict(Style) ||
+                   (Style == Sizes::Huge && !isWithin(Range, Bound.Inputs))
                ? Evidence::Possible
                : Evidence::Expected;
   // The sides of the grid are swapped, which is right only for a square.
@@ -81,6 +82,16 @@ std::optional<Evidence> Case::weighCoverage() const {
   if (Grid || !isTypical(Style))
     return std::nullopt;
   return isWithin(Range, Bound.Inputs) ? Evidence::Expected : Evidence::Possible;
+}
+
+std::optional<Evidence> Case::weighShortBlock() const {
+  const Basis Range = Found.Values & from::Symbols;
+  // A cap on the block shows that the range is expected to exceed it.
+  if (Range && Range == Bound.OfBlock && Bound.capsBlock())
+    return Evidence::Expected;
+  if (Bound.OfBlock || !isTypical(Style) || !isWithin(Range, Bound.Inputs))
+    return std::nullopt;
+  return Range ? Evidence::Possible : Evidence::Certain;
 }
 
 std::optional<Evidence> Case::weighRace() const {
@@ -154,6 +165,8 @@ std::optional<Evidence> Case::weighOnSizesAlone() const {
     return weighCount();
   case Fault::Uncovered:
     return weighCoverage();
+  case Fault::ShortBlock:
+    return weighShortBlock();
   case Fault::Overflow:
     return weighOverflow();
   case Fault::DroppedSum:

@@ -22,6 +22,7 @@ private:
   std::optional<Evidence> weighCount() const;
   std::optional<Evidence> weighCoverage() const;
   std::optional<Evidence> weighOverflow() const;
+  std::optional<Evidence> weighShortBlock() const;
   std::optional<Evidence> weighRace() const;
   std::optional<Evidence> weighUnwritten() const;
 

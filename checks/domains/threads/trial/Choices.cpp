@@ -67,6 +67,12 @@ void Choices::noteMerged(const Atom &Either, const Term *X, const Term *Y) {
       noteSource(&Either, Core);
 }
 
+void Choices::noteUsualValue(const Atom *Symbol, const Term *Usual) {
+  const Condition Never{Values.Terms.constant(0), Interval::only(1)};
+  const Choice Always{{Choice::Side{}, Choice::Side{Values.keepAll<Condition>(Never)}}};
+  Merges[Symbol] = {Values.keep(Always), {Usual, Usual}};
+}
+
 void Choices::noteSource(const Atom *Made, const Term *From) {
   SymbolSet All;
   All.insert_range(Sources.lookup(Made));

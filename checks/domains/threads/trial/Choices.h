@@ -19,6 +19,8 @@ public:
 
   Selections Merges;
 
+  /// A witness gives the symbol this value, which nothing else may rely on.
+  void noteUsualValue(const Atom *Symbol, const Term *Usual);
   /// Code that was not followed made this symbol from the symbols of that term.
   void noteSource(const Atom *Made, const Term *From);
   void collectSources(const Term *T, SymbolSet &Into) const;

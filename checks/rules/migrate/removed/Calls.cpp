@@ -92,8 +92,7 @@ bool passesDebugFlag(const WrittenCall &Call) {
   if (Count < 4 || Flag.isNull() || Stream.isNull() || !Flag->isBooleanType())
     return false;
   const auto *Zero = dyn_cast<IntegerLiteral>(Call.Arguments[Count - 2]->IgnoreParenImpCasts());
-  return pointeeName(Stream) == "CUstream_st" || Stream->isNullPtrType() ||
-         (Zero && Zero->getValue().isZero()) ||
+  return isStream(Stream) || Stream->isNullPtrType() || (Zero && Zero->getValue().isZero()) ||
          isa<GNUNullExpr>(Call.Arguments[Count - 2]->IgnoreParenImpCasts());
 }
 

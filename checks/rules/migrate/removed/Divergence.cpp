@@ -22,25 +22,6 @@ SmallVector<const FunctionDecl *, 2> candidatesOf(const CallExpr *Call) {
   return Found;
 }
 
-const Expr *conditionOf(const Stmt *S) {
-  if (const auto *If = dyn_cast<IfStmt>(S))
-    return If->isConstexpr() ? nullptr : If->getCond();
-  if (const auto *For = dyn_cast<ForStmt>(S))
-    return For->getCond();
-  if (const auto *While = dyn_cast<WhileStmt>(S))
-    return While->getCond();
-  if (const auto *Do = dyn_cast<DoStmt>(S))
-    return Do->getCond();
-  if (const auto *Range = dyn_cast<CXXForRangeStmt>(S))
-    return Range->getRangeInit();
-  if (const auto *Switch = dyn_cast<SwitchStmt>(S))
-    return Switch->getCond();
-  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(S))
-    return Choice->getCond();
-  const auto *Logical = dyn_cast<BinaryOperator>(S);
-  return Logical && Logical->isLogicalOp() ? Logical->getLHS() : nullptr;
-}
-
 bool isLoop(const Stmt *S) { return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S); }
 
 static const VarDecl *variableOf(const Expr *Place) {

@@ -44,8 +44,6 @@ private:
   llvm::DenseMap<const clang::Decl *, unsigned> DeclaredAt;
 };
 
-/// What chooses the way through a branch, a loop, a `?:`, a `&&` or a `||`. Null for all else.
-const clang::Expr *conditionOf(const clang::Stmt *S);
 bool isLoop(const clang::Stmt *S);
 
 /// The calls in the project's device functions.

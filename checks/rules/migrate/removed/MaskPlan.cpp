@@ -1,6 +1,7 @@
 #include "checks/rules/migrate/removed/MaskPlan.h"
 #include "checks/ast/Directives.h"
 #include "checks/ast/PerUnit.h"
+#include "checks/ast/Tree.h"
 #include "checks/fixes/Builds.h"
 #include "clang/AST/Attr.h"
 
