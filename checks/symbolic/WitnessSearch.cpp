@@ -139,6 +139,7 @@ std::optional<Valuation> WitnessSearch::find(function_ref<Wish(unsigned)> Wished
   size_t Steps = 0;
   const bool IsFound =
       !IsImpossible && !Empty.isSpent() && extend(Tried, 0, Wished, Steps) && !Tried.isSpent();
+  RanOut = Tried.isSpent();
   Work += Steps + std::exchange(Tried.Steps, 0);
   return IsFound ? std::optional(std::move(Tried)) : std::nullopt;
 }

@@ -26,6 +26,8 @@ public:
     int64_t Round, Excess = 0;
   };
   std::optional<Valuation> find(llvm::function_ref<Wish(unsigned Index)> Wished);
+  /// Whether the last search ended for want of steps. Other wishes mostly end the same way.
+  bool ranOut() const { return RanOut; }
   size_t work() const { return Work + Empty.Steps; }
 
 private:
@@ -46,7 +48,7 @@ private:
   std::vector<Tests> BySymbol;
   SymbolSet Doubtful;
   size_t Work = 0;
-  bool IsImpossible = false;
+  bool IsImpossible = false, RanOut = false;
 };
 
 } // namespace cutidy

@@ -46,7 +46,7 @@ bool Kernels::admits(const FunctionDecl *Kernel, const Stmt *Site) {
     return false;
   if (!Runs.isTired())
     return true;
-  if (Readings.contains(Kernel->getCanonicalDecl()))
+  if (Readings.contains(Kernel->getCanonicalDecl()) || (Site && Fruitless.lookup(Site) >= MaxTries))
     return false;
   if (InstancesRun.lookup(patternOf(Kernel)) < InstancesWhenTired)
     return true;
@@ -74,6 +74,8 @@ void Kernels::launch(Interpreter &Machine, const State &S, const Stmt *Site, con
   threads::Verdict Result = threads::tryLaunch(Runs, Bound);
   if (Result.Ended && Result.Ended != Runner::End::Refused)
     note(Made.Kernel, *Result.Ended, Runs.work() - Before);
+  else
+    ++Fruitless[Site];
   for (KernelFault &Found : Result.Faults) {
     Found.Kernel = Made.Kernel;
     Found.Made = Made;

@@ -35,6 +35,8 @@ private:
   threads::Bench Runs{Unit};
   std::optional<bool> SeesDeviceCode;
   llvm::DenseMap<std::pair<const clang::Stmt *, const clang::FunctionDecl *>, unsigned> Tries;
+  llvm::DenseMap<const clang::Stmt *, unsigned>
+      Fruitless; ///< The tries that found no sizes to run.
   llvm::MapVector<const clang::FunctionDecl *, Reading> Readings;
   llvm::DenseMap<const clang::FunctionDecl *, unsigned> InstancesRun;
   /// The templates of which an instance was not run.

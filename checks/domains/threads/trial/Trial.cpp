@@ -54,6 +54,8 @@ Verdict tryLaunch(Bench &On, Binding &Bound) {
     std::optional<Valuation> Chosen =
         Search.find([&](unsigned Index) { return wish(Bound, Style, Index); });
     std::optional<Setup> Given = Chosen ? Bound.setup(*Chosen) : std::nullopt;
+    if (Search.ranOut() && Trials.empty())
+      break;
     if (!Given)
       continue;
     const Outcome &Came =
