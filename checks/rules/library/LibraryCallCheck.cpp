@@ -79,10 +79,12 @@ private:
   }
 
   void checkRecorded(const ModelledCall &Call) {
+    if (!Call.Does.NeedsDone)
+      return;
     for (const Argument &Given : Call.Call.Arguments)
       if (const VarDecl *Event =
               Given.Written ? namedVariable(withoutCasts(Given.Written)) : nullptr;
-          Call.Does.NeedsDone && Event && isHandle(Given) && isNeverRecorded(Event))
+          Event && isHandle(Given) && isNeverRecorded(Event))
         return report({Call.Call.Site->getSourceRange(),
                        formatv("'{0}' is given '{1}', which is never recorded and so has no time",
                                withoutVersion(Call.Call.Name), Event->getName())});

@@ -1,11 +1,11 @@
 #include "checks/rules/stream/DeviceLoops.h"
 #include "checks/ast/Expressions.h"
 #include "checks/ast/ProjectCode.h"
+#include "checks/ast/Source.h"
 #include "checks/ast/Tree.h"
 #include "checks/rules/memory/Sizes.h"
 #include "checks/rules/stream/Reach.h"
 #include "clang/AST/StmtCXX.h"
-#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -111,11 +111,8 @@ const Stmt *choiceUpTo(const Stmt *Last, const Walk &In, ASTContext &AST) {
 }
 
 bool countsAlike(const Walk &A, const Walk &B, const ASTContext &AST) {
-  auto Spelling = [&](const Expr *Count) {
-    return Lexer::getSourceText(CharSourceRange::getTokenRange(Count->getSourceRange()),
-                                AST.getSourceManager(), AST.getLangOpts());
-  };
-  return A.Count && B.Count && !Spelling(A.Count).empty() && Spelling(A.Count) == Spelling(B.Count);
+  const StringRef Spelling = A.Count && B.Count ? sourceText(A.Count->getSourceRange(), AST) : "";
+  return !Spelling.empty() && Spelling == sourceText(B.Count->getSourceRange(), AST);
 }
 
 /// The calls of the host's code that bear on loops over devices.

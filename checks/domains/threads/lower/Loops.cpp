@@ -76,12 +76,10 @@ private:
   static bool buildsOn(const Node &N, int64_t Register) {
     if (N.Does == Op::Get)
       return N.Number == Register;
-    const ArrayRef<const Node *> Operands =
-        N.Does == Op::Sequence ? N.Parts.take_back()
-        : llvm::is_contained({Op::Add, Op::Subtract, Op::Convert, Op::Function}, N.Does)
-            ? N.Parts
-            : N.Parts.take_back(0);
-    return llvm::any_of(Operands, [&](const Node *Part) { return buildsOn(*Part, Register); });
+    if (N.Does == Op::Sequence)
+      return !N.Parts.empty() && buildsOn(*N.Parts.back(), Register);
+    return llvm::is_contained({Op::Add, Op::Subtract, Op::Convert, Op::Function}, N.Does) &&
+           llvm::any_of(N.Parts, [&](const Node *Part) { return buildsOn(*Part, Register); });
   }
   static bool doesTheSame(const Node &N, int64_t Counter) {
     return !(N.Does == Op::Get && N.Number == Counter) && N.Does != Op::Set && N.Does != Op::Slot &&

@@ -38,7 +38,7 @@ Binding::Binding(Summaries &Unit, const Path &On, const FunctorRun &Run)
   Grid.fill(Terms.constant(1));
   Block.fill(Terms.constant(1));
   Block[0] = Terms.constant(FunctorBlock);
-  Grid[0] = Terms.divide(Terms.add(Items, Terms.constant(FunctorBlock - 1)), Block[0]);
+  Grid[0] = Terms.divideRoundingUp(Items, Block[0]);
   This = bind(Run.Functor, nullptr);
   Arguments.push_back({0, {Operand{}}});
   collectSymbols();
