@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cutidy VERSION 0.1.0 DESCRIPTION "A linter for CUDA host code" LANGUAGES CXX)
+project(cutidy VERSION 0.1.0 DESCRIPTION "A linter for CUDA" LANGUAGES CXX)
 
 option(CUTIDY_BUILD_TOOL "Build the linter; without it only the runtime is defined"
        ${PROJECT_IS_TOP_LEVEL})

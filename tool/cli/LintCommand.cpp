@@ -17,7 +17,7 @@ namespace cutidy {
 namespace {
 
 constexpr StringLiteral Introduction = R"(
-cutidy finds misuse of CUDA, Thrust and CUB in host code, and fixes it.
+cutidy finds faults in CUDA kernels and in the code that runs them, and fixes them.
 
 Usage: cutidy [OPTIONS] [PATH...] [-p BUILD_DIR] [-- NVCC_OR_CLANG_FLAGS]
        cutidy COMMAND [--help]
