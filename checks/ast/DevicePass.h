@@ -1,5 +1,5 @@
 // What the kernel checks and the parser tell each other. nvcc reads a file once for the host and
-// once for the device, and cutidy does too where `__CUDA_ARCH__` makes a difference.
+// once for the device, and cutidy does too where `__CUDA_ARCH__` changes the host's code.
 
 #pragma once
 
@@ -20,8 +20,10 @@ struct CleanRun {
 using CleanRuns = std::map<uint64_t, CleanRun>;
 
 struct DevicePass {
-  /// In: the project's files are being read with `__CUDA_ARCH__` defined.
-  bool IsRunning = false;
+  /// `__CUDA_ARCH__` is defined in the project's files unless they are read for the host alone.
+  enum Side { Host, Device, Both };
+  /// In: a parse that was asked to serve both sides may turn out to serve the device alone.
+  Side Asked = Both, Reads = Both;
   /// In: whether Clang met an error there, even one that does not harm host code.
   std::function<bool(clang::SourceRange)> HasErrorIn;
   /// In: from the last time that the unit was linted, so that an edit costs only the kernels that
@@ -29,7 +31,7 @@ struct DevicePass {
   CleanRuns Earlier;
   /// Out.
   CleanRuns Clean;
-  /// Out: the kernels were left for such a pass.
+  /// Out: something was left for a pass for the device alone.
   bool IsWanted = false;
 
   /// That of the unit that this thread is linting. Under stock clang-tidy it is null.

@@ -19,6 +19,8 @@ public:
       : Values(Values), Unit(Values.AST),
         Known(Values, Options.PointerSources, UnitExchange::Current) {
     Known.IsStrict = Options.IsStrict;
+    Values.domain<CallerSizes>().connect(
+        Known.Others, any_of(Unit.topDown(), [](auto *F) { return F->Definition->isMain(); }));
     Known.UsesManaged = Unit.usesManagedMemory();
     Known.WrittenGlobals = Unit.WrittenGlobals;
     Known.TabledGlobals = Unit.TabledGlobals;
@@ -36,10 +38,12 @@ public:
     Host Quiet(Values, Known);
     learnPlaces(Quiet);
     // The pass for the device only runs kernels, and what it exports is not kept.
-    if (Known.Others.exist() && !(DevicePass::Current && DevicePass::Current->IsRunning))
+    if (Known.Others.exist() &&
+        !(DevicePass::Current && DevicePass::Current->Reads == DevicePass::Device))
       exportSummaries(Quiet);
 
     Host Machine(Values, Known);
+    Known.NotesCallers = true;
     auto Analyze = [&](const FunctionDecl *F, ArrayRef<Value> Arguments) {
       Machine.analyze({F, Listeners, Arguments, F->isMain() && !Unit.runsCodeBeforeMain()});
     };
@@ -66,6 +70,13 @@ public:
       }
 
     Known.Calls.exportCalls();
+    if (Known.IsStrict && Known.Others.exist()) {
+      // A `main` with no CUDA in its file still chooses the sizes for those that have it.
+      for (const Survey::Function *F : Unit.topDown())
+        if (F->Definition->isMain() && !Relevant.contains(F))
+          Quiet.analyze({F->Definition});
+      Machine.Callers.exportCalls();
+    }
     for (auto [Function, Reason] : Machine.Unread)
       noteUnread(Function, Reason);
   }

@@ -61,8 +61,11 @@ static bool isTested(const ParmVarDecl *Parameter, const FunctionDecl *In) {
   return Found;
 }
 
-/// A function that takes a stream offers to work on any. Two that it takes may be one.
-void Host::noteRoot(const Invocation &Passed) {
+void Host::noteRoot(const Invocation &Passed, bool HasCaller) {
+  Callers.noteRoot(Passed.Definition, Passed.Arguments);
+  if (HasCaller)
+    return;
+  // A function that takes a stream offers to work on any. Two that it takes may be one.
   SmallVector<const ParmVarDecl *, 2> Streams;
   for (const ParmVarDecl *Each : Passed.Definition->parameters())
     if (isStream(Each->getType()))
@@ -82,6 +85,8 @@ bool Host::applyModel(State &S, Call &C) {
   if (C.This.Type.isNull() && !C.Arguments.empty() &&
       all_of(C.Arguments, [](const Argument &A) { return A.Type->isArithmeticType(); }))
     Store::unfollowed(C.Result);
+  if (C.Callee && C.Of == Library::None && !S.Failed && Known.NotesCallers)
+    Callers.noteCall(C, Path(Values, S));
   if (C.Callee && applySummary(S, C))
     return true;
   if (C.Of == Library::None && !modelOf(C.Callee) && !readsInput(C.Callee))

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "checks/domains/allocations/CallerSizes.h"
 #include "checks/domains/allocations/DoubleBuffers.h"
 #include "checks/domains/allocations/Facts.h"
 #include "checks/domains/allocations/Knowledge.h"
@@ -17,6 +18,7 @@ public:
 
   Knowledge &Known;
   Placements &Spaces = Values.domain<Placements>();
+  CallerSizes &Callers = Values.domain<CallerSizes>();
   DoubleBuffers &Sorted = Values.domain<DoubleBuffers>();
   Timeline &Queues = Values.domain<Timeline>();
   Statuses &Errors = Values.domain<Statuses>();
@@ -38,7 +40,7 @@ private:
   bool placeGlobal(const clang::VarDecl &Global, Space &Where) const override;
   bool losesInitialValue(const clang::VarDecl &Global) const override;
   bool isWatched(const State &S, const Value &Address) const override;
-  void noteRoot(const Invocation &Passed) override;
+  void noteRoot(const Invocation &Passed, bool HasCaller) override;
   void noteUnseenCall(State &S, Call &C) override;
   void noteLoad(State &S, const Value &Address, const Value &Read) override;
   void noteNumberLoad(const Value &Address, const Value &Read) override;

@@ -226,8 +226,7 @@ Interpreter::Outcome Interpreter::analyze(const Root &Start) {
               : Values.unknown(isAggregateType(Type) ? AnyAddress : Type, Store::key(Parameter)));
   }
 
-  if (!CalledFromElsewhere)
-    noteRoot(Passed);
+  noteRoot(Passed, CalledFromElsewhere);
 
   Outcome Result{States(1), Passed};
   Result.Exits[0].Epoch = Start.RunsFirst ? 0 : Values.now();

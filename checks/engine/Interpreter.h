@@ -122,7 +122,7 @@ protected:
   virtual bool isWatched(const State &S, const Value &Address) const = 0;
 
   /// The analysis begins at this function, with arguments that stand for those of any caller.
-  virtual void noteRoot(const Invocation &Passed) {}
+  virtual void noteRoot(const Invocation &Passed, bool HasCaller) {}
   virtual void noteUnseenCall(State &S, Call &C) = 0;
   virtual void noteLoad(State &S, const Value &Address, const Value &Read) = 0;
   virtual void noteNumberLoad(const Value &Address, const Value &Read) {}

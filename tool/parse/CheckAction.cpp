@@ -5,7 +5,7 @@
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "tool/core/Runtime.h"
-#include "tool/parse/DeviceParse.h"
+#include "tool/parse/DeviceView.h"
 #include "tool/parse/DiagnosticCollector.h"
 #include "tool/parse/LinkedNames.h"
 #include "tool/parse/RuntimeCalls.h"
@@ -34,6 +34,7 @@ struct Session {
   /// They outlive the AST consumer, since the preprocessor calls them last.
   std::vector<std::unique_ptr<tidy::ClangTidyCheck>> Checks;
   std::optional<RuntimeCalls> Runtime; ///< Only if they are to be instantiated.
+  std::optional<DeviceView> Device;    ///< Unless the unit is read for the host alone.
   bool Finished = false;
   bool MissedHeader = false;
   llvm::StringSet<> IncludedNames; ///< Each part of each name that the project's files ask for.
@@ -122,6 +123,8 @@ public:
         ProjectDecls.push_back(D);
     Context.setTraversalScope(ProjectDecls);
     Run.Observer.parsed(Context, Run.Collector.judgeErrors(Context));
+    if (DevicePass::Current)
+      settleSide(*DevicePass::Current);
 
     // Sema has let go of the unit's scope, in which an instantiation may have to declare a builtin.
     Actions->TUScope = Actions->getCurScope();
@@ -145,6 +148,18 @@ public:
   }
 
 private:
+  void settleSide(DevicePass &Pass) {
+    Pass.Reads = Pass.Asked;
+    if (Pass.Asked != DevicePass::Both || !Run.Device || !Run.Device->matters())
+      return;
+    // Only the host's parse can say whether an error is the host's too.
+    Run.Report.IsForDeviceAlone =
+        Run.Report.Outcome.ErrorCount ||
+        !Run.Device->holdsHostCode(Run.Files, [&](Preprocessor &PP) { Run.Observer.prepare(PP); });
+    if (Run.Report.IsForDeviceAlone)
+      Pass.Reads = DevicePass::Device;
+  }
+
   /// The checks read the user's models through the unit's files, so the cache depends on them too.
   void noteModels(ASTContext &Context) {
     UnitOutcome &Outcome = Run.Report.Outcome;
@@ -177,13 +192,21 @@ public:
     Compiler.getPreprocessor().addCommentHandler(&Run.Collector.suppressions());
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<SourceRecorder>(Run, Compiler.getSourceManager()));
-    if (DevicePass::Current && DevicePass::Current->IsRunning)
-      defineArchitectureInProject(Compiler.getPreprocessor());
+    if (DevicePass::Current && DevicePass::Current->Asked != DevicePass::Host &&
+        Compiler.getLangOpts().CUDA)
+      Run.Device.emplace(Compiler);
     return std::make_unique<CheckConsumer>(Run, Compiler);
   }
 
   void ExecuteAction() override {
+    Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    Run.Observer.prepare(PP);
     Run.Observer.starting(getCompilerInstance());
+    PP.setTokenWatcher([this](const Token &Next) {
+      Run.Observer.read(Next);
+      if (Run.Device)
+        Run.Device->note(Next);
+    });
     ASTFrontendAction::ExecuteAction();
   }
 

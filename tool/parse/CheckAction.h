@@ -14,8 +14,11 @@ struct CheckRun {
 class ParseObserver {
 public:
   virtual ~ParseObserver() = default;
-  /// Before the first token is read.
+  /// For each preprocessor that reads the unit, before its first token.
+  virtual void prepare(clang::Preprocessor &PP) {}
+  /// Before the parser's first token.
   virtual void starting(clang::CompilerInstance &Compiler) {}
+  virtual void read(const clang::Token &Next) {}
   /// Before the checks run. The traversal scope is the project's declarations.
   virtual void parsed(clang::ASTContext &Context, llvm::ArrayRef<ParseError> Harmful) {}
 };

@@ -4,49 +4,11 @@
 #include "checks/rules/migrate/removed/RemovedApis.h"
 #include "tool/cache/DiskCache.h"
 #include "tool/cache/Record.h"
-#include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-using namespace clang;
+using llvm::StringRef;
 
 namespace cutidy {
-namespace {
-
-class ArchitectureInProject : public PPCallbacks {
-public:
-  explicit ArchitectureInProject(Preprocessor &PP) : PP(PP) {}
-
-  void LexedFileChanged(FileID File, LexedFileChangeReason, SrcMgr::CharacteristicKind Kind, FileID,
-                        SourceLocation) override {
-    const SourceManager &SM = PP.getSourceManager();
-    // The command line, which names the architectures, is read inside the main file.
-    const MacroInfo *List = PP.getMacroInfo(PP.getIdentifierInfo("__CUDA_ARCH_LIST__"));
-    const bool IsWanted =
-        List && List->getNumTokens() && !SrcMgr::isSystem(Kind) && SM.getFileEntryRefForID(File);
-    if (IsWanted == std::exchange(IsDefined, IsWanted))
-      return;
-    IdentifierInfo *Name = PP.getIdentifierInfo("__CUDA_ARCH__");
-    const SourceLocation At = SM.getLocForStartOfFile(File);
-    if (IsWanted) {
-      MacroInfo *Newest = PP.AllocateMacroInfo(At);
-      Newest->setTokens(List->tokens().back(), PP.getPreprocessorAllocator());
-      Newest->setDefinitionEndLoc(At);
-      PP.appendDefMacroDirective(Name, Newest);
-    } else {
-      PP.appendMacroDirective(Name, new (PP.getPreprocessorAllocator()) UndefMacroDirective(At));
-    }
-  }
-
-private:
-  Preprocessor &PP;
-  bool IsDefined = false;
-};
-
-} // namespace
-
-void defineArchitectureInProject(Preprocessor &PP) {
-  PP.addPPCallbacks(std::make_unique<ArchitectureInProject>(PP));
-}
 
 static bool readsKernels(StringRef Name) {
   return findCheck(Name) && findCheck(Name)->ReadsKernels;
@@ -54,9 +16,26 @@ static bool readsKernels(StringRef Name) {
 static bool isInKernel(const Finding &Each) { return readsKernels(Each.Check); }
 static bool hidesAssertions(StringRef Flag) { return Flag.split('=').first == "-DNDEBUG"; }
 
+/// The check for removed names reads both sides, and knows which it is given.
+static bool readsDevice(StringRef Check) {
+  return readsKernels(Check) || Check == RemovedApiCheckName;
+}
+
 static UnitReport readAsOftenAsNeeded(const UnitJob &Job, DevicePass &Pass,
                                       llvm::function_ref<UnitReport(const UnitJob &)> Read) {
-  UnitReport Report = Read(Job);
+  auto ReadFor = [&](DevicePass::Side Wanted, const UnitJob &Part) {
+    Pass.Asked = Wanted;
+    return Read(Part);
+  };
+  UnitReport Report = ReadFor(DevicePass::Both, Job);
+  std::optional<UnitReport> ForDevice;
+  if (Report.IsForDeviceAlone || Pass.IsWanted) {
+    trace(Job.Command.File + ": reading it again for the host");
+    if (Report.IsForDeviceAlone)
+      ForDevice = std::move(Report);
+    Pass.IsWanted = false;
+    Report = ReadFor(DevicePass::Host, Job);
+  }
   // An assertion says which sizes never occur, also in a build that leaves it out. Other flags need
   // precompiled headers of their own, so that is only looked into where there is a finding.
   auto NeedsAssertions = [&](const UnitReport &Of) {
@@ -66,18 +45,18 @@ static UnitReport readAsOftenAsNeeded(const UnitJob &Job, DevicePass &Pass,
   if (!Pass.IsWanted && !NeedsAssertions(Report))
     return Report;
 
-  trace(Job.Command.File + ": reading it again for its kernels");
-  Pass.IsRunning = true;
   UnitJob Kernels = Job;
-  // That one reads both sides, and knows which it is given.
-  llvm::erase_if(Kernels.Checks, [&](StringRef Name) {
-    return !readsKernels(Name) && Name != RemovedApiCheckName;
-  });
-  UnitReport Device = Pass.IsWanted ? Read(Kernels) : Report;
+  llvm::erase_if(Kernels.Checks, std::not_fn(readsDevice));
+  auto ReadKernels = [&] {
+    trace(Job.Command.File + ": reading it again for its kernels");
+    return ReadFor(DevicePass::Device, Kernels);
+  };
+  UnitReport Device = !Pass.IsWanted ? Report : ForDevice ? std::move(*ForDevice) : ReadKernels();
   if (NeedsAssertions(Device)) {
     llvm::erase_if(Kernels.Command.ClangArgs, hidesAssertions);
-    Device = Read(Kernels);
+    Device = ReadKernels();
   }
+  llvm::erase_if(Device.Findings, [](const Finding &Each) { return !readsDevice(Each.Check); });
   llvm::erase_if(Report.Findings, isInKernel);
   if (Device.Outcome.Read == UnitOutcome::Reading::Failed)
     return Device;

@@ -115,7 +115,7 @@ std::string driverEnvironment() {
 }
 
 TracedReport lintUnit(const UnitJob &Job, const Overlay &Buffers, HeaderCaching Headers) {
-  auto Files = llvm::makeIntrusiveRefCnt<UnitFiles>(Job.Command.Directory, Buffers);
+  auto Files = llvm::makeIntrusiveRefCnt<UnitFiles>(Job.Command.Directory, Buffers, Headers.Shared);
   UnitReport Report = readForBothSides(Job, Headers.Cache, [&](const UnitJob &Side) {
     return readWithUsualHeaders(Side, *Files, Headers);
   });

@@ -11,6 +11,7 @@
 namespace cutidy {
 
 class DiskCache;
+class SharedHeaders;
 
 /// With the files that it reads, all that decides a unit's report.
 struct UnitJob {
@@ -26,6 +27,7 @@ struct UnitReport {
   Summaries Exported;
   std::set<std::string> Wanted;
   bool HasAmbiguousName = false; ///< Among the problems. Only the worker knows it.
+  bool IsForDeviceAlone = false; ///< The parse did not show the host's code. Likewise.
 
   static UnitReport failure(const std::string &File, std::string Reason) {
     UnitReport Report;
@@ -52,6 +54,7 @@ struct HeaderCaching {
   const DiskCache *Cache = nullptr;
   /// Precompile even what no other unit has wanted, since this one is likely to be linted again.
   bool Eager = false;
+  const SharedHeaders *Shared = nullptr;
 };
 
 /// Meant for a process that ends afterwards: Clang's memory is not freed.

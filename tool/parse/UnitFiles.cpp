@@ -1,6 +1,7 @@
 #include "tool/parse/UnitFiles.h"
 #include "tool/core/Runtime.h"
 #include "tool/parse/Respell.h"
+#include "tool/parse/Skeleton.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -40,8 +41,15 @@ std::optional<std::string> asSystemHeader(StringRef Text) {
 
 } // namespace
 
-UnitFiles::UnitFiles(StringRef Directory, const Overlay &Buffers)
-    : ProxyFileSystem(vfs::createPhysicalFileSystem()), Directory(Directory), State(Buffers) {
+const Skeleton &UnitFiles::Text::skeleton() const {
+  if (!Scanned)
+    Scanned = std::make_shared<Skeleton>(forClang());
+  return *Scanned;
+}
+
+UnitFiles::UnitFiles(StringRef Directory, const Overlay &Buffers, const SharedHeaders *Shared)
+    : ProxyFileSystem(vfs::createPhysicalFileSystem()), Directory(Directory), Shared(Shared),
+      State(Buffers) {
   // A build folder that is gone matters only if a relative path is used, which then is not found.
   std::ignore = setCurrentWorkingDirectory(Directory);
 }
@@ -60,6 +68,12 @@ void UnitFiles::lookedFor(StringRef Path, bool Found) {
 }
 
 ErrorOr<vfs::Status> UnitFiles::statusOnDisk(const std::string &Path) {
+  if (const SharedHeaders::Header *Known = Shared ? Shared->find(Path) : nullptr)
+    return Known->Status;
+  if (Shared && Shared->isAbsent(Path)) {
+    lookedFor(Path, false);
+    return std::make_error_code(std::errc::no_such_file_or_directory);
+  }
   ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
   if (const std::string *Unsaved = State.buffer(Path))
     return fileStatus(Path, Status ? Status->getUniqueID() : vfs::getNextVirtualUniqueID(),
@@ -81,10 +95,13 @@ ErrorOr<const UnitFiles::Text &> UnitFiles::read(const Twine &Path) {
     return std::make_error_code(std::errc::is_a_directory);
   }
 
+  const SharedHeaders::Header *Inherited = Shared ? Shared->find(Full) : nullptr;
   // The stamp is taken first, so that a write during the read cannot hide behind it.
-  uint64_t Stamp = State.stamp(Full);
+  uint64_t Stamp = Inherited ? Inherited->Version.Stamp : State.stamp(Full);
   Text File;
-  if (const std::string *Unsaved = State.buffer(Full)) {
+  if (Inherited) {
+    File.Original = Inherited->Bytes->getBuffer();
+  } else if (const std::string *Unsaved = State.buffer(Full)) {
     File.Original = *Unsaved;
   } else if (auto Bytes = MemoryBuffer::getFile(Full, false, true, /*IsVolatile=*/true)) {
     File.Storage = std::move(*Bytes);
@@ -94,7 +111,7 @@ ErrorOr<const UnitFiles::Text &> UnitFiles::read(const Twine &Path) {
     return Bytes.getError();
   }
   StringRef Bytes = File.Original;
-  File.Hash = xxh3_64bits(Bytes);
+  File.Hash = Inherited ? Inherited->Version.Content : xxh3_64bits(Bytes);
   if (isCopiedRuntimeHeader(Full)) {
     File.Respelled = asSystemHeader(Bytes);
   } else if (none_of(Libraries,
@@ -103,6 +120,8 @@ ErrorOr<const UnitFiles::Text &> UnitFiles::read(const Twine &Path) {
     if (std::optional<std::string> Joined = respellLaunchBrackets(File.forClang()))
       File.Respelled = std::move(Joined);
   }
+  if (Inherited && !File.Respelled)
+    File.Scanned = Inherited->Scanned;
   File.Status = vfs::Status::copyWithNewSize(*Status, Bytes.size());
   Inputs.read(Full, {File.Hash, Stamp});
   return Texts.try_emplace(Full, std::move(File)).first->second;

@@ -3,6 +3,7 @@
 #include "tool/cache/Dependencies.h"
 #include "tool/core/Paths.h"
 #include "tool/core/SourceTexts.h"
+#include "tool/parse/SharedHeaders.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include <set>
@@ -14,7 +15,7 @@ namespace cutidy {
 /// and every question that Clang asks is recorded.
 class UnitFiles : public llvm::vfs::ProxyFileSystem {
 public:
-  UnitFiles(llvm::StringRef Directory, const Overlay &Buffers);
+  UnitFiles(llvm::StringRef Directory, const Overlay &Buffers, const SharedHeaders *Shared);
 
   struct Text {
     std::unique_ptr<llvm::MemoryBuffer> Storage;
@@ -23,8 +24,10 @@ public:
     uint64_t Hash = 0; ///< Of the original.
     llvm::vfs::Status Status;
     bool Mounted = false;
+    mutable std::shared_ptr<const Skeleton> Scanned;
 
     llvm::StringRef forClang() const { return Respelled ? *Respelled : Original; }
+    const Skeleton &skeleton() const;
   };
   llvm::ErrorOr<const Text &> read(const llvm::Twine &Path);
 
@@ -58,6 +61,7 @@ private:
   llvm::ErrorOr<llvm::vfs::Status> statusOnDisk(const std::string &Path);
 
   std::string Directory;
+  const SharedHeaders *Shared; ///< May be null.
   FileState State;
   Dependencies Inputs;
   llvm::StringSet<> LookedFor;

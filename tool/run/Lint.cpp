@@ -2,6 +2,7 @@
 #include "checks/rules/migrate/removed/RemovedApis.h"
 #include "tool/cache/Compact.h"
 #include "tool/core/Installation.h"
+#include "tool/parse/SharedHeaders.h"
 #include "tool/run/Records.h"
 #include "tool/run/ResultCache.h"
 #include "tool/run/Rounds.h"
@@ -18,9 +19,18 @@ static Error runJobs(ArrayRef<LintedUnit *> Units, const LintRequest &Request,
   if (!Disk)
     return Disk.takeError();
   const DiskCache *Cache = *Disk ? &**Disk : nullptr;
-  ResultCache Results(Cache, Request.Memo.get(), Request.Buffers, Request.OnInputs);
-
   unsigned Done = DoneBefore;
+  // A header costs the parent about what it would cost two workers.
+  constexpr unsigned FewestHeirs = 4;
+  SharedHeaders Shared(Request.Buffers);
+  bool HasWorkers = false;
+  ResultCache Results(Cache, Request.Memo.get(), Request.Buffers,
+                      [&](const Unit &Command, const Dependencies &Inputs) {
+                        if (Request.OnInputs)
+                          Request.OnInputs(Command, Inputs);
+                        if (HasWorkers && Done + FewestHeirs < DoneBefore + Units.size())
+                          Shared.learn(Inputs);
+                      });
   auto Finish = [&](LintedUnit &Unit, UnitReport Report) {
     Unit.Report = std::move(Report);
     if (Request.OnProgress)
@@ -38,9 +48,10 @@ static Error runJobs(ArrayRef<LintedUnit *> Units, const LintRequest &Request,
       Pending.push_back(Each);
   }
 
+  HasWorkers = true;
   // A unit that crashes with precompiled headers gets a second try without, so that the cache never
   // decides whether a file can be read.
-  for (HeaderCaching Headers{Cache, /*Eager=*/Pending.size() == 1}; !Pending.empty();
+  for (HeaderCaching Headers{Cache, /*Eager=*/Pending.size() == 1, &Shared}; !Pending.empty();
        Headers = {}) {
     std::vector<LintedUnit *> Again;
     auto Work = [&](size_t Index) {
@@ -148,15 +159,21 @@ Error exchangeSummaries(std::vector<LintedUnit> &Units, const LintRequest &Reque
 }
 
 Error exportAgain(std::vector<LintedUnit> &Units, const LintRequest &Request) {
-  std::set<StringRef> Wanted;
-  for (const LintedUnit &Unit : Units)
-    Wanted.insert(Unit.Report.Wanted.begin(), Unit.Report.Wanted.end());
-  std::vector<LintedUnit *> Exporters;
+  std::vector<LintedUnit *> Involved;
+  std::vector<UnitReport> Stored;
   for (LintedUnit &Unit : Units)
-    if (any_of(make_first_range(Unit.Report.Exported),
-               [&](StringRef Key) { return Wanted.contains(Key); }))
-      Exporters.push_back(&Unit);
-  return runJobs(Exporters, Request, 0);
+    if (!Unit.Report.Exported.empty() || !Unit.Report.Wanted.empty()) {
+      Involved.push_back(&Unit);
+      Stored.push_back(Unit.Report);
+    }
+  if (Error Failure = runJobs(Involved, Request, 0))
+    return Failure;
+  for (auto [Unit, Own] : zip(Involved, Stored))
+    if (Unit->Report.Outcome.Read != UnitOutcome::Reading::Failed) {
+      Unit->Report.Findings = std::move(Own.Findings);
+      Unit->Report.Outcome = std::move(Own.Outcome);
+    }
+  return Error::success();
 }
 
 Expected<LintResult> lint(const LintRequest &Request) {

@@ -28,8 +28,8 @@ llvm::Expected<std::vector<LintedUnit>> lintSeparately(llvm::ArrayRef<Unit> Unit
 /// Lints again the units that want summaries which other units have exported.
 llvm::Error exchangeSummaries(std::vector<LintedUnit> &Units, const LintRequest &Request);
 
-/// Lints again the units whose summaries are wanted, as an earlier release wrote them in other
-/// words.
+/// Works out again what the units export and want, which an earlier release wrote in other words.
+/// Their findings stay.
 llvm::Error exportAgain(std::vector<LintedUnit> &Units, const LintRequest &Request);
 
 /// For each unit, what the others export under the keys that it wants.

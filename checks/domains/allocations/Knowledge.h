@@ -21,6 +21,8 @@ struct Knowledge {
 
   /// Whether faults count that the callers may never bring about.
   bool IsStrict = false;
+  /// False while functions are only run to learn about them, with arguments that nobody passes.
+  bool NotesCallers = false;
   bool UsesManaged = false;
   /// Where the unit uses managed memory at all, a device_ptr may point to that.
   Space spaceOfDevicePointers() const {

@@ -1,6 +1,7 @@
 #include "checks/domains/tensors/Tensors.h"
 #include "checks/ast/Expressions.h"
 #include "checks/ast/Library.h"
+#include "checks/domains/allocations/CallerSizes.h"
 #include "checks/domains/allocations/Placements.h"
 
 using namespace clang;
@@ -34,7 +35,9 @@ const Term *Tensors::unknownFlag(uint64_t Name, char Which) {
 }
 
 const Term *Tensors::unknownSize(uint64_t Name, uint64_t Which) {
-  return Values.Terms.symbol({'T', Name, Which, 1}, Interval::atLeast(0))->Alone;
+  const Atom *Size = Values.Terms.symbol({'T', Name, Which, 1}, Interval::atLeast(0));
+  Values.domain<CallerSizes>().noteTensorSize(Size);
+  return Size->Alone;
 }
 
 const TensorShape *Tensors::unknownShape(uint64_t Name, const Term *Count) {

@@ -31,12 +31,12 @@ bool Kernels::seesDeviceCode() {
   DevicePass *Pass = DevicePass::Current;
   const SourceManager &SM = Values.AST.getSourceManager();
   constexpr llvm::StringLiteral Macro = "__CUDA_ARCH__";
-  SeesDeviceCode = (Pass && Pass->IsRunning) ||
+  SeesDeviceCode = (Pass && Pass->Reads != DevicePass::Host) ||
                    none_of(projectFiles(SM),
                            [&](FileID File) { return SM.getBufferData(File).contains(Macro); }) ||
                    !projectSpells({Macro}, Values.AST);
   if (Pass)
-    Pass->IsWanted = !*SeesDeviceCode;
+    Pass->IsWanted |= !*SeesDeviceCode;
   return *SeesDeviceCode;
 }
 

@@ -69,7 +69,7 @@ private:
     append_range(Uses, findSpelledNames(preprocessor(), ast(), Seen));
     const std::vector<const FunctionDecl *> Redefined = findRedefinitions(ast());
     DevicePass *Pass = DevicePass::Current;
-    const bool IsDevicePass = Pass && Pass->IsRunning;
+    const bool IsDevicePass = Pass && Pass->Reads == DevicePass::Device;
     const bool Defers = Pass && !IsDevicePass && needsDevicePass(Uses);
     if (Defers)
       Pass->IsWanted = true;

@@ -79,10 +79,9 @@ public:
   LayeredParse(const Plan &Chosen, const llvm::DenseSet<StringRef> &ProjectNames)
       : Order(Chosen.Order), Chosen(Chosen), ProjectNames(ProjectNames) {}
 
-  void starting(CompilerInstance &Compiler) override {
-    replayMacros(Compiler.getPreprocessor(), Chosen.Macros, ProjectNames);
-    Order.attach(Compiler);
-  }
+  void prepare(Preprocessor &PP) override { replayMacros(PP, Chosen.Macros, ProjectNames); }
+  void starting(CompilerInstance &Compiler) override { Order.attach(Compiler); }
+  void read(const Token &Next) override { Order.note(Next); }
   void parsed(ASTContext &Context, ArrayRef<ParseError> Harmful) override {
     Doubt = Order.foundMisplacedHeader() ? "a header means something else where it is included"
                                          : Order.difference(Context, Harmful);

@@ -1,6 +1,6 @@
 #include "tool/parse/headers/IncludeScan.h"
-#include "checks/ast/RawTokens.h"
 #include "checks/rules/migrate/removed/Uses.h"
+#include "tool/parse/Skeleton.h"
 #include "tool/parse/headers/Outline.h"
 #include "tool/parse/headers/RootTracker.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -215,9 +215,8 @@ private:
     auto Text = Files.read(File.getName());
     if (!Text || PlainMacros.empty())
       return;
-    forEachRawToken(Text->Original, [&](const RawToken &Next) {
-      if (const IdentifierInfo *Name =
-              Next.isWord() && !Next.InDirective ? PlainMacros.lookup(Next.Text) : nullptr) {
+    Text->skeleton().forEachWord([&](StringRef Word) {
+      if (const IdentifierInfo *Name = PlainMacros.lookup(Word)) {
         const MacroInfo *Definition = PP.getMacroInfo(Name);
         tested(Name, Definition);
         // The checks must see where it is expanded.
@@ -347,16 +346,7 @@ std::unique_ptr<DependencyDirectivesGetter> IncludeScanner::cloneFor(FileManager
 std::optional<ArrayRef<dependency_directives_scan::Directive>>
 IncludeScanner::operator()(FileEntryRef File) {
   auto Text = Files.read(File.getName());
-  if (!Text)
-    return std::nullopt;
-  auto [Known, IsNew] = ReducedFiles.try_emplace(&*Text);
-  Reduced &Result = Known->second;
-  if (IsNew)
-    Result.Failed =
-        scanSourceForDependencyDirectives(Text->forClang(), Result.Tokens, Result.Directives);
-  if (Result.Failed)
-    return std::nullopt; // It is then read in full.
-  return Result.Directives;
+  return Text ? Text->skeleton().directives() : std::nullopt;
 }
 
 IncludeScan IncludeScanner::scan(const CompilerInvocation &Invocation) {

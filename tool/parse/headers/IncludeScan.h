@@ -57,13 +57,7 @@ private:
   std::optional<llvm::ArrayRef<clang::dependency_directives_scan::Directive>>
   operator()(clang::FileEntryRef File) override;
 
-  struct Reduced {
-    llvm::SmallVector<clang::dependency_directives_scan::Token, 0> Tokens;
-    llvm::SmallVector<clang::dependency_directives_scan::Directive, 0> Directives;
-    bool Failed = false;
-  };
   UnitFiles &Files;
-  std::map<const UnitFiles::Text *, Reduced> ReducedFiles;
 };
 
 } // namespace cutidy

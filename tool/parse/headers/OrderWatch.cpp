@@ -132,10 +132,7 @@ OrderWatch::OrderWatch(const FirstRoots &Files) : Files(Files) {
 }
 
 void OrderWatch::attach(CompilerInstance &Compiler) {
-  Preprocessor &PP = Compiler.getPreprocessor();
-  PP.addPPCallbacks(std::make_unique<Tracker>(*this, Compiler));
-  PP.setTokenWatcher(
-      [this](const Token &Next) { Braces += Next.is(tok::l_brace) - Next.is(tok::r_brace); });
+  Compiler.getPreprocessor().addPPCallbacks(std::make_unique<Tracker>(*this, Compiler));
 }
 
 std::string OrderWatch::difference(ASTContext &Context, ArrayRef<ParseError> Errors) const {

@@ -20,6 +20,10 @@ public:
 
   /// Call with no token read.
   void attach(clang::CompilerInstance &Compiler);
+  /// Call with each token that the parser gets.
+  void note(const clang::Token &Next) {
+    Braces += Next.is(clang::tok::l_brace) - Next.is(clang::tok::r_brace);
+  }
 
   /// Why the parse may differ from one without precompiled headers; empty if it cannot.
   std::string difference(clang::ASTContext &Context, llvm::ArrayRef<ParseError> Errors) const;
