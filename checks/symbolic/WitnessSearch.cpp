@@ -137,8 +137,14 @@ std::optional<Valuation> WitnessSearch::find(function_ref<Wish(unsigned)> Wished
   Valuation Tried = Empty;
   Tried.Steps = 0;
   size_t Steps = 0;
+  SmallVector<Wish, 16> Wishes;
+  auto Remembered = [&](unsigned Index) {
+    if (Index == Wishes.size())
+      Wishes.push_back(Wished(Index));
+    return Wishes[Index];
+  };
   const bool IsFound =
-      !IsImpossible && !Empty.isSpent() && extend(Tried, 0, Wished, Steps) && !Tried.isSpent();
+      !IsImpossible && !Empty.isSpent() && extend(Tried, 0, Remembered, Steps) && !Tried.isSpent();
   RanOut = Tried.isSpent();
   Work += Steps + std::exchange(Tried.Steps, 0);
   return IsFound ? std::optional(std::move(Tried)) : std::nullopt;

@@ -63,6 +63,8 @@ const Geometry &geometryOf(const clang::FunctionDecl *Kernel);
 /// The most threads that `__launch_bounds__` allows, if that is the same in every pass.
 std::optional<int64_t> launchBoundOf(const clang::FunctionDecl *Kernel,
                                      clang::SourceLocation &Where);
+/// The same for the side that was parsed, even if another architecture has another.
+std::optional<int64_t> statedLaunchBound(const clang::FunctionDecl *Kernel);
 
 // The shared memory that a kernel declares and needs.
 

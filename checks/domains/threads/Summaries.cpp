@@ -2,6 +2,7 @@
 #include "checks/ast/DeviceCode.h"
 #include "checks/ast/DevicePass.h"
 #include "checks/ast/Library.h"
+#include "checks/domains/threads/KernelSyntax.h"
 #include "checks/domains/threads/lower/Lowering.h"
 #include "checks/domains/threads/run/Lanes.h"
 #include "clang/AST/Attr.h"
@@ -17,10 +18,7 @@ bool hasErrors(const FunctionDecl *Definition) {
 }
 
 int64_t mostThreadsOf(const FunctionDecl *Kernel) {
-  const auto *Bounds = Kernel->getMostRecentDecl()->getAttr<CUDALaunchBoundsAttr>();
-  const int64_t Stated =
-      Bounds ? constantOf(Bounds->getMaxThreads(), Kernel->getASTContext()).value_or(0) : 0;
-  return Stated > 0 ? std::min<int64_t>(Stated, MaxThreads) : MaxThreads;
+  return std::min<int64_t>(statedLaunchBound(Kernel).value_or(MaxThreads), MaxThreads);
 }
 
 bool isInSight(const FunctionDecl *F) {

@@ -1,4 +1,5 @@
 #include "checks/rules/launch/Witness.h"
+#include "checks/domains/allocations/CallerSizes.h"
 #include "checks/domains/threads/trial/Choices.h"
 #include "checks/engine/Store.h"
 #include "llvm/ADT/MapVector.h"
@@ -9,6 +10,8 @@ namespace {
 constexpr size_t MaxInputs = 12, MaxMerges = 64, MaxChoices = 16;
 constexpr unsigned LargestPower = 40;
 constexpr int64_t UsualBlock = 256;
+/// A grid that is too long only for more items than this has been folded to be long enough.
+constexpr int64_t MostItems = INT64_C(3) << 30;
 const Selections NoMerges;
 
 /// Whether each difference of inputs in it is a count too, as `end - begin` is. Bit operations are
@@ -27,18 +30,18 @@ bool isCount(const Term *T, const Valuation &Given) {
 
 class Search {
 public:
-  Search(const Value &Size, const PathView &P)
-      : Size(Size.Number), P(P), Merged(P.store().domain<Choices>()) {
-    if (!Size.isInteger() || P.constant(Size) || !trace(Size.Number) || Inputs.size() > MaxInputs)
+  /// `Callers` is null to take the parameters for free.
+  Search(const Value &Size, const PathView &P, CallerSizes *Callers)
+      : Size(Size.Number), P(P), Merged(P.store().domain<Choices>()), Callers(Callers) {
+    if (!Size.isInteger() || P.constant(Size) || (Callers && !Callers->allow(P)) ||
+        !trace(Size.Number) || Inputs.size() > MaxInputs)
       Inputs.clear();
   }
 
   const SymbolSet &inputs() const { return Inputs; }
-  Interval allowed(const Atom &Input) const {
-    return P.range(Input.Alone).meet(Interval::atLeast(0));
-  }
+  Interval allowed(const Atom &Input) const { return rangeOf(Input).meet(Interval::atLeast(0)); }
   int64_t nearest(const Atom &Input, int64_t Wanted) const {
-    const Interval Within = P.range(Input.Alone);
+    const Interval Within = rangeOf(Input);
     return std::clamp(Wanted, Within.Min, Within.Max);
   }
 
@@ -65,6 +68,10 @@ public:
   Valuation Tried{NoMerges};
 
 private:
+  Interval rangeOf(const Atom &Input) const {
+    return P.range(Input.Alone).meet(Callers ? Callers->passedFor(Input) : Interval());
+  }
+
   /// Finds the inputs behind a term. Of two paths that were merged it takes one.
   bool trace(const Term *T) {
     return !T->anySymbol([&](const Atom &Symbol) {
@@ -144,6 +151,7 @@ private:
   const Term *Size;
   const PathView &P;
   const Choices &Merged;
+  CallerSizes *Callers;
   SymbolSet Inputs, Judged;
   /// What each merged symbol was on the path that is taken, those that others rest on first.
   llvm::SmallMapVector<const Atom *, const Term *, 4> Traced;
@@ -151,6 +159,12 @@ private:
   size_t Merges = 0;
   std::optional<std::vector<Condition>> Tests;
 };
+
+/// The callers are asked only once there is something to ask about.
+template <typename Attempt> auto forCallers(const PathView &P, Attempt Try) {
+  const auto Free = Try(nullptr);
+  return Free ? Try(&P.store().domain<CallerSizes>()) : Free;
+}
 
 } // namespace
 
@@ -163,45 +177,53 @@ bool isObscure(const Value &Size) {
 bool canBeZero(const Value &Size, const PathView &P) {
   if (isObscure(Size) || !P.range(Size).contains(0))
     return false;
-  Search Try(Size, P);
-  for (const Atom *Input : Try.inputs())
-    for (int64_t Above : {0, 1})
-      for (int64_t Others : {INT64_C(1), UsualBlock})
-        if (Try.reaches(Interval::only(0), *Input, Try.allowed(*Input).Min + Above,
-                        [&](const Atom &) { return Others; }))
-          return true;
-  return false;
+  return forCallers(P, [&](CallerSizes *Callers) {
+    Search Try(Size, P, Callers);
+    for (const Atom *Input : Try.inputs())
+      for (int64_t Above : {0, 1})
+        for (int64_t Others : {INT64_C(1), UsualBlock})
+          if ((!Callers || Callers->isOpen(*Input)) &&
+              Try.reaches(Interval::only(0), *Input, Try.allowed(*Input).Min + Above,
+                          [&](const Atom &) { return Others; }))
+            return true;
+    return false;
+  });
 }
 
 bool canExceed(const Value &Size, int64_t Limit, const PathView &P) {
   if (const Interval Known = P.range(Size); Known.Min > Limit || Known.Max <= Limit)
     return false;
-  Search Try(Size, P);
-  auto One = [](const Atom &) { return INT64_C(1); };
-  // Inputs that tests have bounded may be at their bounds together.
-  auto Bound = [&](const Atom &Input) {
-    const int64_t Most = Try.allowed(Input).Max;
-    return Most < INT32_MAX ? Most : 1;
-  };
-  for (const Atom *Input : Try.inputs())
-    for (unsigned Power = 0; Power <= LargestPower; ++Power)
-      // Round, odd and much divisible values, for the tests of remainders.
-      for (int64_t Given : {INT64_C(1) << Power, (INT64_C(1) << Power) + 1, INT64_C(105) << Power})
-        if (Try.reaches(Interval::atLeast(Limit + 1), *Input, Given, One) ||
-            Try.reaches(Interval::atLeast(Limit + 1), *Input, Given, Bound))
-          return true;
-  return false;
+  return forCallers(P, [&](CallerSizes *Callers) {
+    Search Try(Size, P, Callers);
+    auto One = [](const Atom &) { return INT64_C(1); };
+    // Inputs that tests have bounded may be at their bounds together.
+    auto Bound = [&](const Atom &Input) {
+      const int64_t Most = Try.allowed(Input).Max;
+      return Most < INT32_MAX ? Most : 1;
+    };
+    for (const Atom *Input : Try.inputs())
+      for (int64_t Power = 1; Power <= MostItems; Power *= 2)
+        // Round, odd and much divisible values, for the tests of remainders.
+        for (int64_t Given : {Power, Power + 1, 105 * Power})
+          if (Given <= MostItems && (!Callers || Callers->mayBeLarge(*Input)) &&
+              (Try.reaches(Interval::atLeast(Limit + 1), *Input, Given, One) ||
+               Try.reaches(Interval::atLeast(Limit + 1), *Input, Given, Bound)))
+            return true;
+    return false;
+  });
 }
 
 std::optional<Valuation> growUntilAbove(const Term *Size, int64_t Limit, const PathView &P) {
-  Search Try(Value::integer(Size), P);
-  for (unsigned Power = 0; !Try.inputs().empty() && Power <= LargestPower; ++Power) {
-    const int64_t Given = INT64_C(1) << Power;
-    if (Try.reaches(Interval::atLeast(Limit + 1), *Try.inputs().front(), Given,
-                    [&](const Atom &) { return Given; }))
-      return Try.Tried;
-  }
-  return std::nullopt;
+  return forCallers(P, [&](CallerSizes *Callers) -> std::optional<Valuation> {
+    Search Try(Value::integer(Size), P, Callers);
+    for (unsigned Power = 0; !Try.inputs().empty() && Power <= LargestPower; ++Power) {
+      const int64_t Given = INT64_C(1) << Power;
+      if (Try.reaches(Interval::atLeast(Limit + 1), *Try.inputs().front(), Given,
+                      [&](const Atom &) { return Given; }))
+        return Try.Tried;
+    }
+    return std::nullopt;
+  });
 }
 
 } // namespace cutidy

@@ -1,4 +1,5 @@
 // Looks for inputs that give a size a bad value, and that pass every test on the way to it.
+// A parameter keeps to what the callers in sight pass for it.
 
 #pragma once
 
@@ -11,7 +12,8 @@ namespace cutidy {
 /// is seldom judged.
 bool isObscure(const Value &Size);
 
-/// Inputs are taken to be counts, which are not negative.
+/// Inputs are taken to be counts, which are not negative. Most code has turned away an empty
+/// input long before a launch, so the count must be one that is open, as CallerSizes says.
 bool canBeZero(const Value &Size, const PathView &P);
 
 /// One input alone must make it too large: any other that it is compared with may be its limit.

@@ -75,10 +75,24 @@ const Expr *cutCountOfTensor(const Stmt *Conversion, const ASTContext &AST) {
 
 /// Whether it can be much larger than any number that goes into it.
 bool outgrowsItsInputs(const Wrap &W, const ASTContext &AST) {
-  return W.CountsBytes || cutCountOfTensor(W.Site, AST) ||
-         any_of(W.Exact->Parts, [](const Term::Part &Part) {
-           return Part.Of->Op == Atom::Product || Part.Coefficient >= LeastScale;
+  return cutCountOfTensor(W.Site, AST) || any_of(W.Exact->Parts, [&](const Term::Part &Part) {
+           // Rounding divides first.
+           const Term *Divisor = Part.Of->Op == Atom::Quotient ? Part.Of->Operands[1] : nullptr;
+           const bool IsRounded = Divisor && Divisor->isConstant() && Divisor->Constant > 0 &&
+                                  Part.Of->Operands[0]->Parts.size() == 1 &&
+                                  Part.Of->Operands[0]->Parts[0].Of->Op == Atom::Symbol;
+           const int64_t Scale = Part.Coefficient / (IsRounded ? Divisor->Constant : 1);
+           return Part.Of->Op == Atom::Product || Scale >= (W.CountsBytes ? 2 : LeastScale);
          });
+}
+
+/// Each thread is taken to have a word of its own.
+int64_t leastBytesPerBlock(const Launch &L, const Path &P) {
+  int64_t Threads = 1;
+  for (const Value &Side : L.Block)
+    Threads *=
+        std::clamp<int64_t>(P.constant(Side).value_or(&Side == &L.Block[0] ? 64 : 1), 1, 1024);
+  return 4 * Threads;
 }
 
 class SizeOverflow : public FactCheck<LibraryCall, UnseenAllocation, Launch> {
@@ -100,7 +114,7 @@ private:
   void on(const Launch &L, const Path &P) override {
     const StringRef Kernel = L.Kernel ? plainName(L.Kernel) : "";
     for (const Value &Side : L.Grid)
-      judge(Side, L, "the grid", Kernel, P);
+      judge(Side, L, "the grid", Kernel, P, LargestSize / leastBytesPerBlock(L, P));
     judgeArguments(L, L.Arguments, Kernel, P);
     if (sharedOption(StrictOption) == "true" && Searched.insert(L.Site).second)
       for (const Argument &A : L.Arguments)
@@ -138,7 +152,8 @@ private:
     }
   }
 
-  void judge(const Value &Size, const Fact &Use, StringRef Role, StringRef Callee, const Path &P) {
+  void judge(const Value &Size, const Fact &Use, StringRef Role, StringRef Callee, const Path &P,
+             int64_t Largest = LargestSize) {
     SmallVector<const Wrap *, 6> Steps;
     for (const Wrap *Each = Size.MayWrap; Each; Each = Each->Earlier)
       Steps.push_back(Each);
@@ -150,7 +165,7 @@ private:
     for (const Wrap *W : Steps) {
       if (sources().isInSystemHeader(W->Site->getExprLoc()))
         continue;
-      const std::optional<Valuation> Witness = witnessOf(*W, Size, P);
+      const std::optional<Valuation> Witness = witnessOf(*W, Size, Largest, P);
       if (!Witness)
         continue;
       // The same product is often written out again for each buffer.
@@ -165,7 +180,8 @@ private:
     }
   }
 
-  std::optional<Valuation> witnessOf(const Wrap &W, const Value &Size, const Path &P) {
+  std::optional<Valuation> witnessOf(const Wrap &W, const Value &Size, int64_t Largest,
+                                     const Path &P) {
     if (W.Exact->isConstant())
       return Valuation(NoMerges);
     const bool IsStrict = sharedOption(StrictOption) == "true";
@@ -186,7 +202,7 @@ private:
         Found->Chosen.try_emplace(&Other, 1);
         return false;
       });
-      if (Found->valueOf(Size.Number).value_or(0) > LargestSize)
+      if (Found->valueOf(Size.Number).value_or(0) > Largest)
         return std::nullopt;
     }
     return Found;

@@ -25,7 +25,18 @@ __global__ void endsAtProduct(char *out, int rows, int columns) {
     // CHECK: :[[@LINE-1]]:59: warning: this product in an index of 'endsAtProduct'
     out[i] = 0;
 }
-void table(char *out, int rows, int columns) { endsAtProduct<<<rows, 256>>>(out, rows, columns); }
+void table(char *out, int rows, int columns) {
+  cudaMalloc(&out, size_t(rows) * columns);
+  endsAtProduct<<<rows, 256>>>(out, rows, columns);
+}
+
+// The host's own size wraps first, or nothing shows that so many items are expected.
+__global__ void pixels(char *out, int width) { out[blockIdx.x * width + threadIdx.x] = 0; }
+void sizedInInt(char *out, int width, int height) {
+  cudaMalloc(&out, width * height);
+  pixels<<<height, 32>>>(out, width);
+}
+void allInInt(char *out, int width, int height) { pixels<<<height, 32>>>(out, width); }
 
 __global__ void eachRow(float *out, int width) {
   const int row = blockIdx.x;

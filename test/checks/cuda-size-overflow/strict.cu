@@ -21,6 +21,17 @@ void bytesInAnInt(int items) {
   cudaMalloc(&values, bytes);
 }
 
+// Neither is much larger than the number that it is made from.
+void noLarger(int items) {
+  char *text, *padded;
+  const int bytes = items * sizeof(char), rounded = (items + 1023) / 1024 * 1024;
+  cudaMalloc(&text, bytes);
+  cudaMalloc(&padded, rounded);
+}
+
+// No GPU has the memory for two billion blocks of work.
+void blockForEach(float *out, int rows, int columns) { fill<<<rows * columns, 256>>>(out); }
+
 void pooled(int rows, int columns) {
   // CHECK: :[[@LINE+1]]:24: warning: this product in a size for '{{[a-zA-Z]+}}' overflows 32 bits
   void *all = fromPool(rows * columns);

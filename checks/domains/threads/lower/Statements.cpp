@@ -122,7 +122,13 @@ const Node *Lowering::declare(const VarDecl &Var) {
     const unsigned Index = newRegister(Unit.scalarOf(Type));
     Homes[&Var] = {Index, false, Type->isReferenceType()};
     Nodes Value;
-    if (Init)
+    // Clang has worked it out once, which for a table of tuning choices takes long.
+    const APValue *Known = Var.isConstexpr() && Init && isa<CallExpr>(Init->IgnoreImplicit())
+                               ? Var.getEvaluatedValue()
+                               : nullptr;
+    if (const auto Number = Known && Known->isInt() ? Known->getInt().tryExtValue() : std::nullopt)
+      Value.push_back(constant(*Number, Unit.scalarOf(Type)));
+    else if (Init)
       Value.push_back(Type->isReferenceType() ? address(Init) : value(Init));
     All.push_back(make(Op::Declare, {}, Value, nullptr, Index));
   } else {

@@ -209,13 +209,35 @@ const Geometry &geometryOf(const FunctionDecl *Kernel) {
   return Entry->second;
 }
 
-std::optional<int64_t> launchBoundOf(const FunctionDecl *Kernel, SourceLocation &Where) {
+std::optional<int64_t> statedLaunchBound(const FunctionDecl *Kernel) {
+  struct ByBound : llvm::DenseMap<const Expr *, std::optional<int64_t>> {
+    explicit ByBound(ASTContext &) {}
+  };
   const auto *Bounds = Kernel->getMostRecentDecl()->getAttr<CUDALaunchBoundsAttr>();
-  ASTContext &AST = Kernel->getASTContext();
-  std::optional<int64_t> Threads = Bounds ? constantOf(Bounds->getMaxThreads(), AST) : std::nullopt;
-  if (!Threads || *Threads <= 0 || mayDifferOnDevice(Bounds->getMaxThreads(), AST))
+  if (!Bounds)
     return std::nullopt;
-  Where = Bounds->getMaxThreads()->getBeginLoc();
+  ASTContext &AST = Kernel->getASTContext();
+  auto [Entry, IsNew] = perUnit<ByBound>(AST).try_emplace(Bounds->getMaxThreads());
+  if (const int64_t Threads = IsNew ? constantOf(Entry->first, AST).value_or(0) : 0; Threads > 0)
+    Entry->second = Threads;
+  return Entry->second;
+}
+
+std::optional<int64_t> launchBoundOf(const FunctionDecl *Kernel, SourceLocation &Where) {
+  struct Varying : llvm::DenseMap<const Expr *, bool> {
+    explicit Varying(ASTContext &) {}
+  };
+  const std::optional<int64_t> Threads = statedLaunchBound(Kernel);
+  if (!Threads)
+    return std::nullopt;
+  const Expr *Bound = Kernel->getMostRecentDecl()->getAttr<CUDALaunchBoundsAttr>()->getMaxThreads();
+  ASTContext &AST = Kernel->getASTContext();
+  auto [Entry, IsNew] = perUnit<Varying>(AST).try_emplace(Bound);
+  if (IsNew)
+    Entry->second = mayDifferOnDevice(Bound, AST);
+  if (Entry->second)
+    return std::nullopt;
+  Where = Bound->getBeginLoc();
   return Threads;
 }
 

@@ -1,4 +1,5 @@
 #include "checks/domains/threads/trial/Binding.h"
+#include "checks/domains/allocations/CallerSizes.h"
 #include "checks/domains/tensors/Tensors.h"
 #include "checks/domains/threads/trial/Choices.h"
 #include "checks/domains/threads/trial/FreshMemory.h"
@@ -198,6 +199,30 @@ bool Binding::isWideCount(const Atom *Symbol) const {
   });
   return IsWide && (ofGrid() & ~OfBlock) == basisOf(Symbol->Alone) && degreeOf(Symbol) == 1 &&
          On.range(Symbol->Alone).Max > UINT32_MAX;
+}
+
+bool Binding::expectsHugeBuffers(Basis Unknowns) const {
+  auto BytesOf = [](const Buffer &Each) {
+    return Each.Bytes ? Each.Pointer.Target->Bytes : Value();
+  };
+  // The host's own size wraps first, and that is the fault to report.
+  if (llvm::any_of(Buffers, [&](const Buffer &Each) {
+        return BytesOf(Each).MayWrap && (basisOf(Each.Bytes) & Unknowns);
+      }))
+    return false;
+  bool CountsWide = OfSizes & Unknowns;
+  forEachOperand([&](const Operand &Each) {
+    CountsWide |= Each.Type.Bits == 64 && !Each.Buffer && Each.Number && !Each.IsNarrowOnHost &&
+                  !Each.Number->isConstant();
+  });
+  CallerSizes &Callers = On.store().domain<CallerSizes>();
+  return llvm::any_of(llvm::enumerate(Symbols), [&](const auto &Each) {
+    const Atom &Symbol = *Each.value();
+    if (!(Unknowns >> Each.index() & 1) || !(CountsWide || Callers.isTensorSize(Symbol)))
+      return false;
+    const Interval Passed = Callers.passedFor(Symbol);
+    return Passed.Max > MaxThreads && !Passed.constant() && Callers.allow(On);
+  });
 }
 
 bool Binding::countsRowsOf(const Atom *Symbol) const {

@@ -135,7 +135,9 @@ std::optional<Evidence> Case::weighOverflow() const {
     const Atom *Count = soleSymbol(Bound, Own & ~Bound.OfBlock);
     return Count && Bound.isWideCount(Count) ? std::optional(Evidence::Possible) : std::nullopt;
   }
-  return !Own ? Evidence::Certain : Found.IsExpected ? Evidence::Expected : Evidence::Possible;
+  if (!Own || Found.IsExpected)
+    return Own ? Evidence::Expected : Evidence::Certain;
+  return Bound.expectsHugeBuffers(Own) ? std::optional(Evidence::Possible) : std::nullopt;
 }
 
 std::optional<Evidence> Case::weighUnwritten() const {
