@@ -99,6 +99,8 @@ public:
 
   void InitializeSema(Sema &S) override { Actions = &S; }
 
+  void HandleTagDeclDefinition(TagDecl *Class) override { Run.Observer.defined(*Class); }
+
   bool shouldSkipFunctionBody(Decl *D) override {
     return isInSystemHeader(*D) && !(Run.Runtime && Run.Runtime->holds(D->getLocation()));
   }

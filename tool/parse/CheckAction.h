@@ -19,6 +19,7 @@ public:
   /// Before the parser's first token.
   virtual void starting(clang::CompilerInstance &Compiler) {}
   virtual void read(const clang::Token &Next) {}
+  virtual void defined(const clang::TagDecl &Class) {}
   /// Before the checks run. The traversal scope is the project's declarations.
   virtual void parsed(clang::ASTContext &Context, llvm::ArrayRef<ParseError> Harmful) {}
 };

@@ -27,11 +27,6 @@ static void configureForLinting(CompilerInvocation &Invocation) {
   Diagnostics.DiagnosticSerializationFile.clear();
 }
 
-/// The toolkit's, or one that the driver added.
-static bool isToolchainFolder(const std::string &Folder, const Unit &Command) {
-  return Folder == Command.Cuda.IncludeDir || !llvm::is_contained(Command.ClangArgs, Folder);
-}
-
 /// Clang's CUDA wrapper includes "cuda.h", which nvcc's implicit headers do not, and a project may
 /// have its own by that name. The wrapper looks beside itself first.
 static void showWrapperTheToolkit(const Toolkit &Cuda, UnitFiles &Files) {
@@ -64,6 +59,9 @@ static void hidePlainMacrosFromForcedHeaders(PreprocessorOptions &Options, UnitF
 }
 
 llvm::Expected<CompilerInvocation> makeInvocation(const Unit &Command, UnitFiles &Files) {
+  // The driver reads the toolkit's version from a header of a megabyte.
+  if (!Command.Cuda.IncludeDir.empty())
+    Files.addLibrary(Command.Cuda.IncludeDir);
   // The driver looks for GCC beside the program that it is told it is.
   std::string Program = executablePath();
   std::string Resources = "-resource-dir=" + clangResourceDir();
@@ -90,7 +88,7 @@ llvm::Expected<CompilerInvocation> makeInvocation(const Unit &Command, UnitFiles
   }
   for (const HeaderSearchOptions::Entry &Folder : Invocation->getHeaderSearchOpts().UserEntries)
     if (Folder.Group == frontend::System || Folder.Group == frontend::ExternCSystem)
-      if (isToolchainFolder(Folder.Path, Command))
+      if (!llvm::is_contained(Command.ClangArgs, Folder.Path)) // The driver added it.
         Files.addLibrary(Folder.Path);
   return *Invocation;
 }

@@ -1,5 +1,6 @@
 #include "tool/run/Workers.h"
 #include "tool/core/Heap.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
@@ -137,6 +138,32 @@ Error start(std::list<Worker> &Running, size_t Task, function_ref<std::string(si
   return Outcome;
 }
 
+/// Neighbouring files tend to need the same headers, and would precompile them side by side. So
+/// each worker's successor takes the next task of its own stretch of the list.
+class TaskOrder {
+public:
+  TaskOrder(size_t Count, size_t Jobs) : Taken(Count) {
+    for (size_t Job = Jobs; Job--;)
+      Wanted.push_back(Job * Count / Jobs);
+  }
+
+  bool isDone() const { return Taken.all(); }
+  size_t next() const {
+    const int After = Wanted.empty() ? -1 : Taken.find_first_unset_in(Wanted.back(), Taken.size());
+    return After < 0 ? Taken.find_first_unset() : After;
+  }
+  void take(size_t Task) {
+    Taken.set(Task);
+    if (!Wanted.empty())
+      Wanted.pop_back();
+  }
+  void noteEnd(size_t Task) { Wanted.push_back(Task); }
+
+private:
+  BitVector Taken;
+  std::vector<size_t> Wanted; ///< For each free place, where to look first.
+};
+
 } // namespace
 
 Error runInWorkers(size_t Count, const WorkerOptions &Options,
@@ -145,10 +172,11 @@ Error runInWorkers(size_t Count, const WorkerOptions &Options,
   const size_t Jobs = Options.Jobs ? Options.Jobs : hardware_concurrency().compute_thread_count();
   std::list<Worker> Running;
   steady_clock::time_point LastLook = steady_clock::now();
-  for (size_t Next = 0; Next < Count || !Running.empty();) {
+  for (TaskOrder Order(Count, std::min(Jobs, Count)); !Order.isDone() || !Running.empty();) {
     if (Options.Cancelled && Options.Cancelled())
       return createStringError(std::errc::operation_canceled, "cancelled");
-    while (Next < Count && Running.size() < Jobs) {
+    while (!Order.isDone() && Running.size() < Jobs) {
+      const size_t Next = Order.next();
       Error Refusal = start(Running, Next, Work);
       if (Refusal && !Running.empty()) {
         consumeError(std::move(Refusal)); // There may be room once another worker has ended.
@@ -156,7 +184,7 @@ Error runInWorkers(size_t Count, const WorkerOptions &Options,
       }
       if (Refusal)
         Done(Next, std::move(Refusal));
-      ++Next;
+      Order.take(Next);
     }
 
     std::vector<pollfd> Pipes;
@@ -176,6 +204,7 @@ Error runInWorkers(size_t Count, const WorkerOptions &Options,
         Done(Current->Task, std::move(Exceeded));
       else
         continue;
+      Order.noteEnd(Current->Task);
       Running.erase(Current);
     }
   }

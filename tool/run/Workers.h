@@ -24,8 +24,9 @@ public:
   static inline char ID;
 };
 
-/// Starts tasks 0 to Count - 1 in order. `Work` runs in a forked child. `Done` runs here, with what
-/// `Work` returned or with why it did not. Fails only when cancelled, and leaves no child behind.
+/// Runs tasks 0 to Count - 1, in order if there is one job. `Work` runs in a forked child. `Done`
+/// runs here, with what `Work` returned or with why it did not. Fails only when cancelled, and
+/// leaves no child behind.
 llvm::Error runInWorkers(size_t Count, const WorkerOptions &Options,
                          llvm::function_ref<std::string(size_t)> Work,
                          llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);

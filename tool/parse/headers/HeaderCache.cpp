@@ -1,15 +1,19 @@
 #include "tool/parse/headers/HeaderCache.h"
 #include "tool/cache/Record.h"
+#include "tool/parse/headers/Instances.h"
 #include "tool/parse/headers/Layers.h"
 #include "tool/parse/headers/MacroReplay.h"
 #include "tool/parse/headers/OrderWatch.h"
 #include "tool/parse/headers/Outline.h"
 #include "tool/parse/headers/Precompile.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
 
 namespace cutidy {
 namespace {
+
+constexpr size_t MostClasses = 32;
 
 /// How to parse one unit. It lasts until a system file or one of the project's directives changes,
 /// so an edit to ordinary code needs no scan.
@@ -17,6 +21,8 @@ struct Plan {
   Dependencies SystemInputs;
   std::map<std::string, uint64_t> ProjectFiles;
   std::vector<std::string> Headers;
+  Instances Classes;
+  std::string OfClasses; ///< The layer that holds those, on top of the headers. May be empty.
   MacroScript Macros;
   FirstRoots Order;
   bool Complete = false;
@@ -28,6 +34,8 @@ void fields(auto &Visit, Plan &Value) {
   Visit("system_inputs", Value.SystemInputs);
   Visit("project_files", Value.ProjectFiles);
   Visit("headers", Value.Headers);
+  Visit("classes", Value.Classes);
+  Visit("of_classes", Value.OfClasses);
   Visit("macros", Value.Macros);
   Visit("order", Value.Order);
   Visit("complete", Value.Complete);
@@ -82,13 +90,17 @@ public:
   void prepare(Preprocessor &PP) override { replayMacros(PP, Chosen.Macros, ProjectNames); }
   void starting(CompilerInstance &Compiler) override { Order.attach(Compiler); }
   void read(const Token &Next) override { Order.note(Next); }
+  void defined(const TagDecl &Class) override { Classes.note(Class); }
   void parsed(ASTContext &Context, ArrayRef<ParseError> Harmful) override {
+    ExtendsLibrary = extendsLibrary(Context, Harmful);
     Doubt = Order.foundMisplacedHeader() ? "a header means something else where it is included"
                                          : Order.difference(Context, Harmful);
   }
 
   OrderWatch Order;
   std::string Doubt;
+  InstanceWatch Classes;
+  bool ExtendsLibrary = false;
 
 private:
   const Plan &Chosen;
@@ -116,10 +128,25 @@ UnitReport runChecksWithCachedHeaders(const UnitJob &Job, const CompilerInvocati
   if (Chosen->Headers.empty())
     return runChecks(Job, Invocation, Files).Report;
 
-  CompilerInvocation Fast(Invocation);
-  startFrom(Chosen->Headers.back(), Fast);
-  LayeredParse Parse(*Chosen, ProjectNames);
-  CheckRun Run = runChecks(Job, Fast, Files, Parse);
+  const bool HasClasses = !Chosen->OfClasses.empty() && mountLayer(Chosen->OfClasses, Files, Cache);
+  std::optional<LayeredParse> Watch;
+  auto ParseFrom = [&](const std::string &Top) {
+    CompilerInvocation Fast(Invocation);
+    startFrom(Top, Fast);
+    return runChecks(Job, Fast, Files, Watch.emplace(*Chosen, ProjectNames));
+  };
+  CheckRun Run = ParseFrom(HasClasses ? Chosen->OfClasses : Chosen->Headers.back());
+  bool ClassesChanged = false;
+  if (HasClasses && Watch->ExtendsLibrary) {
+    trace(Job.Command.File + ": it adds to a library; reading it again without its instances");
+    Run = ParseFrom(Chosen->Headers.back());
+    ClassesChanged = true;
+  }
+  if (!HasClasses || ClassesChanged) {
+    Chosen->Classes.clear();
+    Chosen->OfClasses.clear();
+  }
+  const LayeredParse &Parse = *Watch;
   if (!Parse.Doubt.empty())
     trace(Job.Command.File + ": " + Parse.Doubt + "; reading it again");
 
@@ -141,8 +168,15 @@ UnitReport runChecksWithCachedHeaders(const UnitJob &Job, const CompilerInvocati
     }
     Run.Report = std::move(Plain);
   }
+  if (Eager && !Suspect && !Parse.ExtendsLibrary && Outcome.ErrorCount == 0 &&
+      Chosen->Classes.size() < MostClasses &&
+      llvm::set_union(Chosen->Classes, Parse.Classes.costly())) {
+    Chosen->OfClasses =
+        layerOfInstances(Chosen->Classes, Chosen->Headers.back(), Invocation, Files, Cache);
+    ClassesChanged = true;
+  }
   bool NewlyTrusted = Outcome.ErrorCount == 0 && !std::exchange(Chosen->Trusted, true);
-  if (Suspect || NewlyTrusted)
+  if (Suspect || NewlyTrusted || ClassesChanged)
     Cache.put(Key, pack(record::encode(*Chosen)));
   if (!Changed)
     Files.inputs().add(Chosen->SystemInputs);

@@ -304,13 +304,9 @@ private:
     // A unit that is linted alone leaves the other cores idle.
     std::jthread Ahead =
         Eager ? fetchHeapAhead(weigh(Chosen) * LeastHeapPerSourceByte) : std::jthread();
-    std::unique_ptr<llvm::MemoryBuffer> Header = precompile(Building, Files);
-    if (Header) {
-      StringRef Bytes = Header->getBuffer();
-      Added.Header = digest(Bytes);
+    if (std::unique_ptr<llvm::MemoryBuffer> Header = precompile(Building, Files)) {
       trace("precompiled " + Twine(weigh(Chosen) >> 10) + " KiB of headers, from " + First + " on");
-      Cache.put({"headers", Added.Header}, Bytes);
-      mountPrecompiled(Added.Header, {std::move(Header), Bytes}, Files);
+      Added.Header = storeLayer(std::move(Header), Files, Cache);
     }
     Cache.put(Key, pack(record::encode(Added)));
     Cache.trim();
@@ -353,6 +349,15 @@ bool mountLayer(const std::string &Header, UnitFiles &Files, const DiskCache &Ca
   if (Stored)
     mountPrecompiled(Header, std::move(*Stored), Files);
   return Stored.has_value();
+}
+
+std::string storeLayer(std::unique_ptr<llvm::MemoryBuffer> Header, UnitFiles &Files,
+                       const DiskCache &Cache) {
+  const StringRef Bytes = Header->getBuffer();
+  std::string Name = digest(Bytes);
+  Cache.put({"headers", Name}, Bytes);
+  mountPrecompiled(Name, {std::move(Header), Bytes}, Files);
+  return Name;
 }
 
 LayerStack stackLayers(const IncludeScan &Scan, const CompilerInvocation &Invocation,

@@ -27,7 +27,11 @@ LayerStack stackLayers(const IncludeScan &Scan, const clang::CompilerInvocation 
 /// False if it has been dropped from the cache.
 bool mountLayer(const std::string &Header, UnitFiles &Files, const DiskCache &Cache);
 
+/// Also mounts it. Returns its name.
+std::string storeLayer(std::unique_ptr<llvm::MemoryBuffer> Header, UnitFiles &Files,
+                       const DiskCache &Cache);
+
 /// Raise it when a change to this folder alters what is stored, which outlives a build of the tool.
-inline constexpr llvm::StringLiteral HeaderCacheVersion = "7";
+inline constexpr llvm::StringLiteral HeaderCacheVersion = "8";
 
 } // namespace cutidy
