@@ -71,7 +71,8 @@ private:
     DevicePass *Pass = DevicePass::Current;
     const bool IsDevicePass = Pass && Pass->Reads == DevicePass::Device;
     const bool Defers = Pass && !IsDevicePass && needsDevicePass(Uses);
-    if (Defers)
+    // A repair must suit both sides' uses, so old code is read for each.
+    if (Defers || (Pass && Pass->Reads == DevicePass::Both && !Uses.empty() && testsArchitecture()))
       Pass->IsWanted = true;
     erase_if(Uses, [&](const RemovedUse &Use) {
       const bool IsWarp = Use.Api->Is == RemovedApi::Kind::Warp;
@@ -118,9 +119,13 @@ private:
            (Api.Is == Kind::Cuda && Api.By == RemovedApi::Repair::Same);
   }
 
+  bool testsArchitecture() const {
+    return !Seen.ArchitectureTests.empty() && ast().getLangOpts().CUDA;
+  }
+
   /// Whether the branches of a test of __CUDA_ARCH__ may hide a use, or bear on a mask.
   bool needsDevicePass(ArrayRef<RemovedUse> Uses) const {
-    if (Seen.ArchitectureTests.empty() || !ast().getLangOpts().CUDA)
+    if (!testsArchitecture())
       return false;
     bool Needs = any_of(Uses, [](auto &Use) { return Use.Api->Is == RemovedApi::Kind::Warp; });
     for (SourceRange Test : Seen.ArchitectureTests)
