@@ -125,8 +125,9 @@ static bool isRemoved(const Token &Each) {
 }
 
 const DeviceStretches::Stretch *DeviceStretches::stretchAround(Place At) const {
-  auto Around = ByStart.upper_bound(At);
-  return Around == ByStart.begin() || At > (--Around)->second.Last ? nullptr : &Around->second;
+  const auto After = ByStart.upper_bound(At);
+  const Stretch *Before = After == ByStart.begin() ? nullptr : &std::prev(After)->second;
+  return Before && At <= Before->Last ? Before : nullptr;
 }
 
 bool DeviceStretches::concernsHost(const Token &Each, const Stretch *In) const {

@@ -15,7 +15,9 @@ void SharedHeaders::learn(const Dependencies &OfUnit) {
     if (Seen.What != Dependencies::Kind::Read && Seen.What != Dependencies::Kind::Absent)
       return true;
     Entry &Known = Entries[Seen.Path];
-    if (Known.Askers < 2 && Counted.insert(Seen.Path).second && ++Known.Askers == 2)
+    if (Known.Askers == 2 || !Counted.insert(Seen.Path).second)
+      return true;
+    if (++Known.Askers == 2)
       load(Seen.Path, Known);
     return true;
   });
