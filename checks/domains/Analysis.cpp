@@ -19,8 +19,8 @@ public:
       : Values(Values), Unit(Values.AST),
         Known(Values, Options.PointerSources, UnitExchange::Current) {
     Known.IsStrict = Options.IsStrict;
-    Values.domain<CallerSizes>().connect(
-        Known.Others, any_of(Unit.topDown(), [](auto *F) { return F->Definition->isMain(); }));
+    Values.domain<CallerSizes>().connect(Known.Others, Unit.hasMain());
+    Known.ThrowEndsProgram = Unit.hasMain() && !Unit.hasTry();
     Known.UsesManaged = Unit.usesManagedMemory();
     Known.WrittenGlobals = Unit.WrittenGlobals;
     Known.TabledGlobals = Unit.TabledGlobals;

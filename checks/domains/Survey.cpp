@@ -127,6 +127,7 @@ void Survey::scan(Function &Scanned) {
       if (isa<CXXConstructExpr>(S))
         AddDestructorOf(cast<Expr>(S)->getType());
     }
+    HasTry |= isa<CXXTryStmt>(S);
     Scanned.CallsCuda = Scanned.CallsCuda || isCudaWork(S);
   });
 }

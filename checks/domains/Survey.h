@@ -27,6 +27,10 @@ public:
   const Function *find(const clang::FunctionDecl *F) const;
   /// The functions that satisfy the test, and all that lead to them.
   FunctionSet withCallers(llvm::function_ref<bool(const Function &)> Test) const;
+  bool hasMain() const {
+    return llvm::any_of(TopDown, [](const Function *F) { return F->Definition->isMain(); });
+  }
+  bool hasTry() const { return HasTry; }
   bool usesManagedMemory() const { return UsesManaged; }
 
   /// Whether a global's initializer, or a constructor function, runs code of the project's.
@@ -49,6 +53,7 @@ private:
   llvm::DenseMap<const Function *, llvm::SmallVector<const Function *, 2>> Callers;
   std::vector<const Function *> TopDown;
   bool UsesManaged = false, RunsEarly = false;
+  bool HasTry = false;
 };
 
 } // namespace cutidy

@@ -46,6 +46,8 @@ void CallerSizes::noteRoot(const FunctionDecl *Function, ArrayRef<Value> Argumen
 }
 
 void CallerSizes::exportCalls() {
+  if (IsProgram)
+    Others->tellOfMain();
   for (const auto &[Callee, Given] : Calls) {
     if (Callee->hasBody())
       continue;

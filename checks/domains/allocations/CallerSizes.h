@@ -32,8 +32,11 @@ public:
   /// Whether it is chosen outside the code that the run can see. Code in sight often keeps a
   /// member, a global or a caller's number in range in ways that are not followed.
   bool isOpen(const Atom &Symbol);
-  /// In a whole program, a number that is not open is mostly one that the analysis lost track of.
-  bool mayBeLarge(const Atom &Symbol) { return !IsProgram || isOpen(Symbol); }
+  /// In a program, a number that is not open is mostly a constant that the analysis lost track of.
+  /// In a library it comes from callers that nobody has written yet.
+  bool mayBeLarge(const Atom &Symbol) {
+    return isOpen(Symbol) || !(IsProgram || Others->hearOfMain());
+  }
   /// False if the path rests on a value that no caller passes.
   bool allow(const PathView &P);
 

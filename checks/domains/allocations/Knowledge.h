@@ -23,6 +23,7 @@ struct Knowledge {
   bool IsStrict = false;
   /// False while functions are only run to learn about them, with arguments that nobody passes.
   bool NotesCallers = false;
+  bool ThrowEndsProgram = false;
   bool UsesManaged = false;
   /// Where the unit uses managed memory at all, a device_ptr may point to that.
   Space spaceOfDevicePointers() const {

@@ -65,7 +65,7 @@ void Host::checkLossesAtExit(State &S, const Stmt *Exit) {
       return O.Depth < frame().Depth && O.Is.Target == Target;
     });
   };
-  if (Throws && !frame().Plan->graph().try_blocks().empty())
+  if (Throws && (Known.ThrowEndsProgram || !frame().Plan->graph().try_blocks().empty()))
     return;
   const Stmt *Body = frame().Function->getBody();
   if (Loss Gone = lostWith(Values, S, frame().Locals.getArrayRef(), IsGone, IsResult);

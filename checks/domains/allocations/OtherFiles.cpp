@@ -15,6 +15,25 @@ Space spaceIn(const llvm::json::Value &Item) {
   return Space::Unknown;
 }
 
+std::string OtherFiles::folder() const {
+  const SourceManager &SM = AST.getSourceManager();
+  OptionalFileEntryRef Main = SM.getFileEntryRefForID(SM.getMainFileID());
+  return Main ? llvm::sys::path::parent_path(SM.getFileManager().getCanonicalName(*Main)).str()
+              : "";
+}
+
+static constexpr llvm::StringLiteral MainKey = "program main in ";
+
+void OtherFiles::tellOfMain() {
+  if (Exchange)
+    Exchange->Exported[MainKey.str() + folder()].insert("[]");
+}
+
+bool OtherFiles::hearOfMain() {
+  return Exchange &&
+         Exchange->Imported.contains(*Exchange->Wanted.insert(MainKey.str() + folder()).first);
+}
+
 /// Unrelated programs in one tree reuse names, so a name is known together with the header that
 /// declares it, or else with the folder of the file that does.
 std::vector<std::string> OtherFiles::keysOf(StringRef Kind, const NamedDecl *D,
@@ -32,7 +51,7 @@ std::vector<std::string> OtherFiles::keysOf(StringRef Kind, const NamedDecl *D,
   if (Declared != SM.getMainFileID())
     Keys.push_back(Name + " in " + PathOf(Declared).str());
   if (Declared == SM.getMainFileID() || IsDefinedHere)
-    Keys.push_back(Name + " in " + llvm::sys::path::parent_path(PathOf(SM.getMainFileID())).str());
+    Keys.push_back(Name + " in " + folder());
   return Keys;
 }
 

@@ -24,7 +24,12 @@ public:
   void tell(llvm::StringRef Kind, const clang::NamedDecl *D, bool IsDefinedHere,
             llvm::json::Array Items, clang::SourceLocation Where);
 
+  /// Whether a file in this one's folder has `main`.
+  void tellOfMain();
+  bool hearOfMain();
+
 private:
+  std::string folder() const;
   std::vector<std::string> keysOf(llvm::StringRef Kind, const clang::NamedDecl *D,
                                   bool IsDefinedHere) const;
 

@@ -1,4 +1,5 @@
 #include "checks/ast/Ranges.h"
+#include "checks/domains/allocations/CallerSizes.h"
 #include "checks/domains/threads/Summaries.h"
 #include "checks/framework/FactCheck.h"
 #include "checks/framework/Replays.h"
@@ -38,6 +39,26 @@ bool dividesItems(const Value &Side, const Launch &L) {
          });
 }
 
+/// A block's size is one of tuning too, unless it is chosen outside, counts the blocks, or is told
+/// to the kernel.
+bool isSizeOfData(const Value &Side, const Launch &L, const Path &P) {
+  return Side.Number->anySymbol([&](const Atom &Symbol) {
+    auto RestsOnIt = [&](const Value &Other) {
+      return Other.isInteger() &&
+             Other.Number->anySymbol([&](const Atom &Each) { return &Each == &Symbol; });
+    };
+    return P.store().domain<CallerSizes>().isOpen(Symbol) || any_of(L.Grid, RestsOnIt) ||
+           any_of(L.Arguments, [&](const Argument &Each) { return RestsOnIt(Each.Is); });
+  });
+}
+
+/// A square of tiles has billions of blocks before a side is too long.
+bool isSquare(const Launch &L, unsigned Axis) {
+  const Value &Side = L.Grid[Axis];
+  return Side.isInteger() && Side.sameAs(L.Grid[0]) &&
+         any_of(Side.Number->Parts, [](const Term::Part &P) { return P.Of->Op == Atom::Quotient; });
+}
+
 /// And is not just handed a number of bytes, which its callers chose to fit.
 bool worksOutSharedBytes(const Launch &L) {
   const Term *Bytes = L.SharedBytes.isInteger() ? L.SharedBytes.Number : nullptr;
@@ -66,7 +87,7 @@ private:
         !sources().isInMainFile(L.Stack->Function->getLocation()))
       return;
     const bool KnowsGrid = !isMadeOutOfSight(L.Grid), KnowsBlock = !isMadeOutOfSight(L.Block);
-    if (forwardsShape(L))
+    if (forwardsShape(L) || (!L.Kernel && !L.Stack->Caller))
       return;
     std::optional<Diagnosis> D;
     Condition Goal{};
@@ -79,12 +100,13 @@ private:
     constexpr const char *Unbounded =
         "nothing bounds the {0}'s size in {1}, and the launch fails above {2}";
     for (unsigned Axis : {1, 2})
-      if (KnowsGrid && canExceed(L.Grid[Axis], MaxGrid[Axis], P))
+      if (KnowsGrid && !isSquare(L, Axis) && canExceed(L.Grid[Axis], MaxGrid[Axis], P))
         Add(L.Grid[Axis], Interval::atLeast(MaxGrid[Axis] + 1),
             formatv(Unbounded, "grid", AxisNames[Axis], MaxGrid[Axis]),
             [&] { return moveToGridX(*this, L, P, Axis); });
     for (auto [Axis, Side] : enumerate(L.Block))
-      if (KnowsBlock && !dividesItems(Side, L) && canExceed(Side, MaxBlock[Axis], P))
+      if (KnowsBlock && !dividesItems(Side, L) && canExceed(Side, MaxBlock[Axis], P) &&
+          isSizeOfData(Side, L, P))
         Add(Side, Interval::atLeast(MaxBlock[Axis] + 1),
             formatv(Unbounded, "block", AxisNames[Axis], MaxBlock[Axis]),
             [&] { return splitBlock(*this, L, P, MaxBlockThreads); });

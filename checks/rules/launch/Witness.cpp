@@ -12,6 +12,9 @@ constexpr unsigned LargestPower = 40;
 constexpr int64_t UsualBlock = 256;
 /// A grid that is too long only for more items than this has been folded to be long enough.
 constexpr int64_t MostItems = INT64_C(3) << 30;
+/// Code in sight that passes a number on has mostly limited it to less, if only by a texture's
+/// size.
+constexpr int64_t MostOfUnopened = INT64_C(1) << 18;
 const Selections NoMerges;
 
 /// Whether each difference of inputs in it is a count too, as `end - begin` is. Bit operations are
@@ -195,6 +198,10 @@ bool canExceed(const Value &Size, int64_t Limit, const PathView &P) {
     return false;
   return forCallers(P, [&](CallerSizes *Callers) {
     Search Try(Size, P, Callers);
+    auto MayHave = [&](const Atom &Input, int64_t Given) {
+      return !Callers || Callers->isOpen(Input) ||
+             (Given <= MostOfUnopened && Callers->mayBeLarge(Input));
+    };
     auto One = [](const Atom &) { return INT64_C(1); };
     // Inputs that tests have bounded may be at their bounds together.
     auto Bound = [&](const Atom &Input) {
@@ -205,7 +212,7 @@ bool canExceed(const Value &Size, int64_t Limit, const PathView &P) {
       for (int64_t Power = 1; Power <= MostItems; Power *= 2)
         // Round, odd and much divisible values, for the tests of remainders.
         for (int64_t Given : {Power, Power + 1, 105 * Power})
-          if (Given <= MostItems && (!Callers || Callers->mayBeLarge(*Input)) &&
+          if (Given <= MostItems && MayHave(*Input, Given) &&
               (Try.reaches(Interval::atLeast(Limit + 1), *Input, Given, One) ||
                Try.reaches(Interval::atLeast(Limit + 1), *Input, Given, Bound)))
             return true;

@@ -3,6 +3,8 @@
 
 #include "checks/ast/Expressions.h"
 #include "checks/ast/ProjectCode.h"
+#include "checks/ast/Source.h"
+#include "checks/domains/allocations/CallerSizes.h"
 #include "checks/engine/Wraps.h"
 #include "checks/fixes/Widening.h"
 #include "checks/framework/Catalog.h"
@@ -95,6 +97,20 @@ int64_t leastBytesPerBlock(const Launch &L, const Path &P) {
   return 4 * Threads;
 }
 
+constexpr llvm::StringLiteral ForSize = "a size", ForGrid = "the grid", ForOffset = "an offset";
+
+/// An offset lies in a buffer that may well be larger than 32 bits. A grid is made for buffers that
+/// were sized before, where the same numbers would have been noticed.
+bool mayGrow(const Wrap &W, const Valuation &Witness, StringRef Role, const Path &P) {
+  CallerSizes &Callers = P.store().domain<CallerSizes>();
+  return W.Exact->isConstant() || Role == ForOffset ||
+         any_of(Witness.Chosen, [&](const auto &Given) {
+           const Atom &Symbol = *Given.first;
+           return Given.second > 1 && !Symbol.isMerged() &&
+                  (Role == ForGrid ? Callers.isOpen(Symbol) : Callers.mayBeLarge(Symbol));
+         });
+}
+
 class SizeOverflow : public FactCheck<LibraryCall, UnseenAllocation, Launch> {
 public:
   using FactCheck::FactCheck;
@@ -108,13 +124,13 @@ private:
   void on(const UnseenAllocation &C, const Path &P) override {
     for (const Argument &A : C.Arguments)
       if (isSizeParameter(A))
-        judge(A.Is, C, "a size", plainName(C.Callee), P);
+        judge(A.Is, C, ForSize, plainName(C.Callee), P);
   }
 
   void on(const Launch &L, const Path &P) override {
     const StringRef Kernel = L.Kernel ? plainName(L.Kernel) : "";
     for (const Value &Side : L.Grid)
-      judge(Side, L, "the grid", Kernel, P, LargestSize / leastBytesPerBlock(L, P));
+      judge(Side, L, ForGrid, Kernel, P, LargestSize / leastBytesPerBlock(L, P));
     judgeArguments(L, L.Arguments, Kernel, P);
     if (sharedOption(StrictOption) == "true" && Searched.insert(L.Site).second)
       for (const Argument &A : L.Arguments)
@@ -146,9 +162,9 @@ private:
       if (!A.Is.MayWrap)
         continue;
       if (A.Type->isPointerType())
-        judge(A.Is, Use, "an offset", Callee, P);
+        judge(A.Is, Use, ForOffset, Callee, P);
       else if (isSizeParameter(A) || countsItems(A.Is.MayWrap->Exact, Arguments, P))
-        judge(A.Is, Use, "a size", Callee, P);
+        judge(A.Is, Use, ForSize, Callee, P);
     }
   }
 
@@ -166,11 +182,15 @@ private:
       if (sources().isInSystemHeader(W->Site->getExprLoc()))
         continue;
       const std::optional<Valuation> Witness = witnessOf(*W, Size, Largest, P);
-      if (!Witness)
+      if (!Witness || !mayGrow(*W, *Witness, Role, P))
         continue;
       // The same product is often written out again for each buffer.
       if (FirstSites.try_emplace(W->Exact, W->Site).first->second != W->Site &&
           !W->Exact->isConstant())
+        return;
+      if (const StringRef Text = sourceText(W->Site->getSourceRange(), ast());
+          !W->Exact->isConstant() && !Text.empty() &&
+          FirstSpellings.try_emplace({W->In, Text}, W->Site).first->second != W->Site)
         return;
       Diagnosis D = describe(
           *W, *Witness, Callee.empty() ? Role.str() : formatv("{0} for '{1}'", Role, Callee).str());
@@ -230,6 +250,7 @@ private:
 
   const Selections NoMerges;
   llvm::DenseMap<const Term *, const Expr *> FirstSites;
+  llvm::DenseMap<std::pair<const FunctionDecl *, StringRef>, const Expr *> FirstSpellings;
   llvm::DenseSet<const Stmt *> Searched;
 };
 
