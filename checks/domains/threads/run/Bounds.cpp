@@ -67,9 +67,49 @@ void Memory::checkAlignment(const Access &Now, const Region &In, const Lanes &Su
   reportPlace(std::move(Found), Wrong);
 }
 
+void Memory::noteStride(const Access &Now, const Lanes &Sure) {
+  if (!Sure.has(0))
+    return;
+  const std::pair Key{&Now.Of, Now.Start};
+  if (Block.Index == Triple{}) {
+    Strides.try_emplace(Key, Stride{Now.Address.at(0)});
+    return;
+  }
+  auto Moved = llvm::make_filter_range(llvm::seq(3U), [&](unsigned Axis) {
+    return Block.Index[Axis] && (Now.Address.From & from::block(Axis));
+  });
+  const auto Known = Strides.find(Key);
+  if (Known == Strides.end() || !llvm::hasSingleElement(Moved))
+    return;
+  const unsigned Axis = *Moved.begin();
+  if (std::optional<int64_t> &PerBlock = Known->second.PerBlock[Axis]; !PerBlock)
+    PerBlock = (Now.Address.at(0) - Known->second.Origin) / Block.Index[Axis];
+}
+
+/// A thread may stand for a row in one place and for a column in another. Where it stands for an
+/// item of this axis, the next block goes on where the threads of this one end.
+bool Memory::goesByItem(const Access &Now, const Lanes &Sure, unsigned Axis, unsigned Rank) const {
+  const unsigned Along = Block.ThreadAxis[Axis];
+  const int64_t Place = Block.moment(nullptr, Rank).Thread[Along];
+  const int64_t RanksApart =
+      std::array<int64_t, 3>{1, Block.Size[0], Block.Size[0] * Block.Size[1]}[Along];
+  const unsigned First = Rank - Place * RanksApart;
+  const auto Known = Strides.find({&Now.Of, Now.Start});
+  if (Known == Strides.end() || !Known->second.PerBlock[Axis] || !Sure.has(First))
+    return llvm::none_of(llvm::seq(3U), [&](unsigned Other) {
+      return Other != Axis && (Now.Address.From & from::block(Other)) && Given.Count[Other] &&
+             Given.Count[Other]->PerBlock > 1 && Block.ThreadAxis[Other] == Along;
+    });
+  // Several items may share a cell, so the two need only be near each other.
+  const int64_t ByThreads = Now.Address.at(Rank) - Now.Address.at(First);
+  const int64_t ByBlocks = *Known->second.PerBlock[Axis] * Place / Block.Size[Along];
+  return ByBlocks > 0 && std::abs(ByThreads - ByBlocks) <= ByBlocks / 4 + Now.Of.Number;
+}
+
 /// With no allocation in sight, a buffer is taken to end where the items of the grid do.
 void Memory::checkCount(const Access &Now, const Region &In, const Lanes &Sure) {
   const Basis From = Now.Address.From;
+  bool HasStride = false;
   for (unsigned Axis : {0, 1, 2}) {
     if (!Given.Count[Axis] || !(From & from::block(Axis)) || !(From & from::Thread) ||
         (From & from::Scrambled))
@@ -81,6 +121,8 @@ void Memory::checkCount(const Access &Now, const Region &In, const Lanes &Sure) 
         checkStretch(Now, In, Sure, Axis);
       continue;
     }
+    if (!std::exchange(HasStride, true))
+      noteStride(Now, Sure);
     const int64_t Inside = Items - Block.Index[Axis] * PerBlock;
     if (Inside <= 0 || Inside >= PerBlock)
       continue;
@@ -94,7 +136,7 @@ void Memory::checkCount(const Access &Now, const Region &In, const Lanes &Sure) 
     Reached = std::max(Reached, End - Now.Start);
     const Lanes Past = Excess.where([&](unsigned T) { return Now.Address.at(T) > End; });
     const bool IsUnderGuard = Block.Under.all() & from::guard(Axis);
-    if (!Past.any() || (IsUnderGuard && CoversOneMore))
+    if (!Past.any() || (IsUnderGuard && CoversOneMore) || !goesByItem(Now, Sure, Axis, Past.last()))
       continue;
     Fault Found = faultOf(Fault::PastCount, Now, In, Past.first());
     Found.Axis = Axis;

@@ -93,6 +93,8 @@ private:
   void checkPlace(Access &Now, const Region &In);
   void noteExtent(const Access &Now, const Region &In) const;
   void checkAlignment(const Access &Now, const Region &In, const Lanes &Sure);
+  void noteStride(const Access &Now, const Lanes &Sure);
+  bool goesByItem(const Access &Now, const Lanes &Sure, unsigned Axis, unsigned Rank) const;
   void checkCount(const Access &Now, const Region &In, const Lanes &Sure);
   void checkStretch(const Access &Now, const Region &In, const Lanes &Sure, unsigned Axis);
   void checkRangeOfData(const Access &Now, const Region &In, const Lanes &Sure);
@@ -134,6 +136,13 @@ private:
   };
   llvm::DenseMap<std::pair<const Node *, int64_t>, Stretch> FirstStretches;
   llvm::DenseMap<std::pair<const Node *, int64_t>, int64_t> Starts;
+  /// By access and region: the first thread's address in the first block, and how far a block
+  /// moves it along each axis.
+  struct Stride {
+    int64_t Origin;
+    std::array<std::optional<int64_t>, 3> PerBlock;
+  };
+  llvm::DenseMap<std::pair<const Node *, int64_t>, Stride> Strides;
 };
 
 } // namespace cutidy::threads
