@@ -126,7 +126,9 @@ public:
       Level = std::max(Level, coverage(Axis, Count->Items));
     } else if (IsExact) {
       std::string Factor = llvm::itostr(*Old / Size);
-      if (Block[Axis].Text != llvm::itostr(*Old)) {
+      if (Size == 1) {
+        Factor = Block[Axis].Operand;
+      } else if (Block[Axis].Text != llvm::itostr(*Old)) {
         Factor = formatv("({0} / {1})", Block[Axis].Operand, Size);
         Fix.doubt(
             {L.BlockExpr->getBeginLoc(),

@@ -71,6 +71,16 @@ void square(int *out, int width, int height) {
   // CHECK: :[[@LINE-1]]:3: warning: a block of 4096 threads
 }
 
+void oneRow(int *out, int width, int height) {
+  int across = 1024, down = 2;
+  dim3 block(across, down);
+  dim3 grid((width + block.x - 1) / block.x, (height + block.y - 1) / block.y);
+  plane<<<grid, block>>>(out, width, height);
+  // CHECK: :[[@LINE-1]]:3: warning: a block of 2048 threads
+  // CHECK-NOT: multiple of 1
+  // FIXED: plane<<<dim3(grid.x, grid.y * block.y), block.x>>>
+}
+
 void grids(int *out) {
   int n = 100;
   fill<<<n / 256, 256>>>(out, n);
