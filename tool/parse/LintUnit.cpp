@@ -63,6 +63,11 @@ static const char *missingStandardHeader(StringRef Problem) {
 static UnitReport readWithUsualHeaders(const UnitJob &Job, UnitFiles &Files,
                                        HeaderCaching Headers) {
   UnitReport Report = readInFittingStandard(Job, Files, Headers);
+  // Only a whole reading replaces this one, and a header that is absent rules that out.
+  if (llvm::any_of(Report.Outcome.Problems, [](const Note &Problem) {
+        return StringRef(Problem.Message).ends_with("' file not found");
+      }))
+    return Report;
   UnitJob Helped = Job;
   for (const Note &Problem : Report.Outcome.Problems)
     if (const char *Header = missingStandardHeader(Problem.Message);

@@ -28,6 +28,8 @@ struct Plan {
   bool Complete = false;
   /// A parse with these headers has been seen to add no error.
   bool Trusted = false;
+  /// The errors above these headers' includes that a plain parse has been seen to give too.
+  std::string TrueErrors;
 };
 
 void fields(auto &Visit, Plan &Value) {
@@ -40,6 +42,7 @@ void fields(auto &Visit, Plan &Value) {
   Visit("order", Value.Order);
   Visit("complete", Value.Complete);
   Visit("trusted", Value.Trusted);
+  Visit("true_errors", Value.TrueErrors);
 }
 
 /// Gathers the identifiers in the plan's project files. False if their directives have changed.
@@ -93,12 +96,19 @@ public:
   void defined(const TagDecl &Class) override { Classes.note(Class); }
   void parsed(ASTContext &Context, ArrayRef<ParseError> Harmful) override {
     ExtendsLibrary = extendsLibrary(Context, Harmful);
-    Doubt = Order.foundMisplacedHeader() ? "a header means something else where it is included"
-                                         : Order.difference(Context, Harmful);
+    if (std::string Listed = Order.earlyErrors(Context.getSourceManager(), Harmful);
+        !Listed.empty())
+      EarlyErrors = digest(Listed);
+    if (Order.foundMisplacedHeader())
+      Doubt = "a header means something else where it is included";
+    else if (!EarlyErrors.empty() && EarlyErrors != Chosen.TrueErrors)
+      Doubt = "an error lies above a precompiled header's #include";
+    else if (const NamedDecl *Name = Order.earlyUse(Context))
+      Doubt = "'" + Name->getNameAsString() + "' is used above its #include";
   }
 
   OrderWatch Order;
-  std::string Doubt;
+  std::string Doubt, EarlyErrors;
   InstanceWatch Classes;
   bool ExtendsLibrary = false;
 
@@ -160,6 +170,8 @@ UnitReport runChecksWithCachedHeaders(const UnitJob &Job, const CompilerInvocati
   if (Suspect) {
     UnitReport Plain = runChecks(Job, Invocation, Files).Report;
     Chosen->Trusted = Plain.Outcome.Problems == Outcome.Problems;
+    if (Chosen->Trusted && Plain.Outcome.ErrorCount == Outcome.ErrorCount)
+      Chosen->TrueErrors = Parse.EarlyErrors;
     if (Plain.Outcome.ErrorCount < Outcome.ErrorCount || Plain.Outcome.Read < Outcome.Read ||
         Parse.Order.foundMisplacedHeader()) {
       trace(Job.Command.File + ": precompiled headers change the parse, and will not be used");

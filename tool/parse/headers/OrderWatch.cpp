@@ -135,23 +135,29 @@ void OrderWatch::attach(CompilerInstance &Compiler) {
   Compiler.getPreprocessor().addPPCallbacks(std::make_unique<Tracker>(*this, Compiler));
 }
 
-std::string OrderWatch::difference(ASTContext &Context, ArrayRef<ParseError> Errors) const {
-  if (PrecompiledRoots.empty() || Roots.empty())
-    return "";
-  // Below the last of these includes, the unit sees what it would have seen anyway.
-  const SourceManager &SM = Context.getSourceManager();
+/// Below the last include of a precompiled header, the unit sees what it would have seen anyway.
+bool OrderWatch::isAboveAnInclude(const SourceManager &SM, SourceLocation Where) const {
+  if (PrecompiledRoots.empty() || Roots.empty() || Where.isInvalid())
+    return false;
   const SourceLocation Last = Roots[std::min<size_t>(*PrecompiledRoots.rbegin(), Roots.size() - 1)];
-  auto IsAbove = [&](SourceLocation Where) {
-    return Where.isValid() && SM.isBeforeInTranslationUnit(SM.getExpansionLoc(Where), Last);
-  };
+  return SM.isBeforeInTranslationUnit(SM.getExpansionLoc(Where), Last);
+}
+
+std::string OrderWatch::earlyErrors(const SourceManager &SM, ArrayRef<ParseError> Errors) const {
+  std::string Listed;
   for (const ParseError &Error : Errors)
-    if (IsAbove(Error.Where))
-      return "an error lies above a precompiled header's #include";
+    if (isAboveAnInclude(SM, Error.Where))
+      Listed += SM.getExpansionLoc(Error.Where).printToString(SM) + ": " + Error.Message + "\n";
+  return Listed;
+}
+
+const NamedDecl *OrderWatch::earlyUse(ASTContext &Context) const {
+  const SourceManager &SM = Context.getSourceManager();
   EarlyUses Search(*this, SM);
   for (Decl *Top : Context.getTraversalScope())
-    if (IsAbove(Top->getBeginLoc()) && !Search.TraverseDecl(Top))
-      return "'" + Search.Found->getNameAsString() + "' is used above its #include";
-  return "";
+    if (isAboveAnInclude(SM, Top->getBeginLoc()) && !Search.TraverseDecl(Top))
+      return Search.Found;
+  return nullptr;
 }
 
 } // namespace cutidy

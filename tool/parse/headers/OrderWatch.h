@@ -25,8 +25,10 @@ public:
     Braces += Next.is(clang::tok::l_brace) - Next.is(clang::tok::r_brace);
   }
 
-  /// Why the parse may differ from one without precompiled headers; empty if it cannot.
-  std::string difference(clang::ASTContext &Context, llvm::ArrayRef<ParseError> Errors) const;
+  /// The places and messages of the errors that a declaration which came too early may have caused.
+  std::string earlyErrors(const clang::SourceManager &SM, llvm::ArrayRef<ParseError> Errors) const;
+  /// A name that is used above the #include for it, or null.
+  const clang::NamedDecl *earlyUse(clang::ASTContext &Context) const;
   /// Whether a precompiled header is included where it would mean something else: under a
   /// `#pragma pack` or the like, or inside braces that a macro opens.
   bool foundMisplacedHeader() const { return Misplaced; }
@@ -34,6 +36,8 @@ public:
 private:
   class Tracker;
   class EarlyUses;
+
+  bool isAboveAnInclude(const clang::SourceManager &SM, clang::SourceLocation Where) const;
 
   const FirstRoots &Files;
   std::set<unsigned> PrecompiledRoots;
