@@ -53,9 +53,18 @@ bool isMacro(StringRef Flag) {
          !Flag.ends_with("=");
 }
 
+/// "tools/flags" for the text " tools.flags import *".
+std::string modulePath(StringRef Rest) {
+  const StringRef Dotted =
+      Rest.ltrim(" .").take_while([](char C) { return isAlnum(C) || C == '_' || C == '.'; });
+  return join(split(Dotted, '.'), "/");
+}
+
 } // namespace
 
-SetupScript::SetupScript(StringRef Text) : UsesBuilder(Text.contains("cpp_extension")) {
+SetupScript::SetupScript(StringRef Text, bool IsImported)
+    : UsesBuilder(IsImported || Text.contains("cpp_extension")) {
+  std::string From;
   unsigned Depth = 0; // Of brackets, inside the call that is open.
   Extension Open;
   StringRef Keyword;
@@ -73,6 +82,12 @@ SetupScript::SetupScript(StringRef Text) : UsesBuilder(Text.contains("cpp_extens
         Anywhere.push_back(("-D" + Next.Text).str());
       else if (isDialect(Next.Text) || (Depth && isMacro(Next.Text)))
         (Depth ? Open.Flags : Anywhere).push_back(Next.Text.str());
+    } else if (Next.Is == Token::Name && Next.Text == "from") {
+      From = modulePath(Text);
+      Imports.push_back(From + ".py");
+    } else if (Next.Is == Token::Name && Next.Text == "import") {
+      Imports.push_back((From.empty() ? "" : std::exchange(From, {}) + "/") + modulePath(Text) +
+                        ".py");
     } else if (!Depth) {
       Depth = Opens && is_contained({"CUDAExtension", "CppExtension", "load"}, Last[0].Text);
     } else if (Next.Is == Token::Mark && StringRef(")]}").contains(Next.Text)) {

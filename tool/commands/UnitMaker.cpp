@@ -165,6 +165,13 @@ Error UnitMaker::addConfiguredFlags(const std::string &File, CompileFlags &Flags
   return Error::success();
 }
 
+const SetupScript &UnitMaker::scriptAt(const std::string &Path, bool IsImported) {
+  StringMap<SetupScript> &Known = IsImported ? ImportedScripts : Scripts;
+  if (!Known.contains(Path))
+    Known.try_emplace(Path, expectedToOptional(readSource(Path, 1 << 20)).value_or(""), IsImported);
+  return Known.at(Path);
+}
+
 bool UnitMaker::addScriptFlags(Unit &Result, StringRef Root, bool MaySetStandard,
                                CompileFlags &Flags) {
   bool HasScript = false;
@@ -174,13 +181,19 @@ bool UnitMaker::addScriptFlags(Unit &Result, StringRef Root, bool MaySetStandard
     for (const std::string &Path : Tree.filesIn(Above.str())) {
       if (!Path.ends_with(".py"))
         continue;
-      if (!Scripts.contains(Path))
-        Scripts.try_emplace(Path, expectedToOptional(readSource(Path, 1 << 20)).value_or(""));
-      if (const SetupScript &Script = Scripts.at(Path); Script.buildsExtensions()) {
-        HasScript = true;
-        Result.BuildFiles.push_back(Path);
-        append_range(Args, Script.flagsFor(StringRef(Result.File).drop_front(Above.size() + 1)));
-      }
+      const SetupScript &Script = scriptAt(Path, /*IsImported=*/false);
+      if (!Script.buildsExtensions())
+        continue;
+      HasScript = true;
+      const StringRef Source = StringRef(Result.File).drop_front(Above.size() + 1);
+      for (const std::string &Module : Script.imports())
+        if (const std::string Helper = (Above + "/" + Module).str();
+            sys::fs::is_regular_file(Helper)) {
+          Result.BuildFiles.push_back(Helper);
+          append_range(Args, scriptAt(Helper, /*IsImported=*/true).flagsFor(Source));
+        }
+      Result.BuildFiles.push_back(Path);
+      append_range(Args, Script.flagsFor(Source));
     }
     CompileFlags Named;
     if (Args.empty() || errorToBool(addNvccFlags(Args, Above, Named)))

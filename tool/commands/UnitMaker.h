@@ -47,6 +47,7 @@ private:
                                           llvm::StringRef Root);
   llvm::Expected<Makefile &> loadMakefile(const std::string &Path);
   llvm::Error addConfiguredFlags(const std::string &File, CompileFlags &Flags);
+  const SetupScript &scriptAt(const std::string &Path, bool IsImported);
   /// Adds what the nearest script that builds PyTorch extensions says, where no other flag has.
   /// Returns whether there is such a script.
   bool addScriptFlags(Unit &Result, llvm::StringRef Root, bool MaySetStandard, CompileFlags &Flags);
@@ -63,7 +64,7 @@ private:
   SettingsResolver Configured;
   Packages Installed;
   llvm::StringMap<Makefile> Makefiles;
-  llvm::StringMap<SetupScript> Scripts;
+  llvm::StringMap<SetupScript> Scripts, ImportedScripts;
   llvm::StringMap<Made> Includers;
   std::map<std::string, std::optional<Toolkit>> NamedToolkits;
   std::map<const Database *, Toolkit> DefaultToolkits;
