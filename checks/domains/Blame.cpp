@@ -18,6 +18,13 @@ static std::string nameOf(const FunctionDecl *Function) {
   return isLambdaCallOperator(Function) ? "a lambda" : "'" + Function->getNameAsString() + "'";
 }
 
+const FunctionDecl *rootOf(const Fact &F) {
+  const CallStack *Outermost = F.Stack;
+  while (Outermost->Caller)
+    Outermost = Outermost->Caller;
+  return Outermost->Function;
+}
+
 SourceCall sourceCall(const CallStack *Frame, const Stmt *Site, const FunctionDecl *Callee) {
   const SourceManager &SM = Callee->getASTContext().getSourceManager();
   const SourceLocation Where = SM.getFileLoc(Site->getBeginLoc());

@@ -12,7 +12,8 @@ namespace cutidy {
 /// such caller it is the function's own, however many call it.
 class Blame {
 public:
-  /// `Where` is the code at fault, in the innermost function of the stack.
+  /// `Where` is the code at fault, in the innermost function of the stack. The caller that
+  /// picks a template's number in it is at fault too. It is invalid if numbers do not matter.
   Blame(const CallStack *Stack, clang::SourceRange Where, llvm::ArrayRef<Remark> Evidence,
         const clang::SourceManager &SM);
 
@@ -30,6 +31,9 @@ private:
   llvm::SmallVector<const CallStack *, 4> Entered; ///< By the calls of the chain, outermost first.
   bool StartsInOtherUnits = false;
 };
+
+/// The function where the analysis began.
+const clang::FunctionDecl *rootOf(const Fact &F);
 
 /// The call of `Callee` at `Site`, in the function of `Frame`.
 SourceCall sourceCall(const CallStack *Frame, const clang::Stmt *Site,

@@ -34,6 +34,8 @@ struct CheckInfo {
   bool ConcernsPageableMemory = false;
   /// It judges device code, and so runs in the parse that sees what is under __CUDA_ARCH__.
   bool ReadsKernels = false;
+  /// No number has a part in its faults, so a caller that picks a template's is not to blame.
+  bool IgnoresNumbers = false;
 
   bool isOnByDefault() const { return Runs == Tier::Default; }
 };

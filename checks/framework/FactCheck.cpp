@@ -20,6 +20,7 @@ struct FactCheckBase::Causes {
   /// By the place of the chain's first call. The function's own fault has none, and so comes first.
   std::map<std::tuple<std::string, unsigned, unsigned>, std::pair<Diagnosis, CallChain>> ByCaller;
   ReliedCalls Calls;
+  llvm::SmallPtrSet<const FunctionDecl *, 2> Roots;
 };
 
 FactCheckBase::FactCheckBase(StringRef Name, tidy::ClangTidyContext *Tidy) : UnitCheck(Name, Tidy) {
@@ -118,8 +119,12 @@ void FactCheckBase::add(Diagnosis D, Finding &To) {
   if (To.Fix && !sameEdits(To.Fix, D.Fix))
     To.Fix->lower(Safety::Withheld, {{}, "the uses of this code need different repairs"});
 
+  if (blamesRootOnce() && !To.Says->Roots.insert(rootOf(*Current)).second)
+    return;
+
   D.Fix.reset();
-  const Blame Callers(Current->Stack, D.Where, D.Notes, sources());
+  const SourceRange Numbers = findCheck(getID())->IgnoresNumbers ? SourceRange() : D.Where;
+  const Blame Callers(Current->Stack, Numbers, D.Notes, sources());
   Callers.addNotesTo(D.Notes);
   for (CallChain &Chain : Callers.chains()) {
     const SourceCall First = Chain.Calls.empty() ? SourceCall() : Chain.Calls.front();

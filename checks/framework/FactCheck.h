@@ -38,6 +38,8 @@ protected:
   void forbidFix();
   /// Too little is known on this path to say either way, so the others decide.
   void abstain() { Abstaining.push_back(CurrentPath); }
+  /// Whether one repair in the function where the analysis began serves all of its calls.
+  virtual bool blamesRootOnce() const { return false; }
   /// Called after the last fact.
   virtual void finish() {}
 

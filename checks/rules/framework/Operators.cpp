@@ -10,13 +10,6 @@ using namespace clang;
 
 namespace cutidy {
 
-const FunctionDecl *rootOf(const Fact &F) {
-  const CallStack *Outermost = F.Stack;
-  while (Outermost->Caller)
-    Outermost = Outermost->Caller;
-  return Outermost->Function;
-}
-
 /// As in `m.def("name", &function)` and `m.impl("name", function)`.
 static bool isRegistration(const Expr *Mention, ASTContext &AST) {
   const Stmt *User = userOf(Mention, AST);

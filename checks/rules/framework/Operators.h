@@ -2,14 +2,12 @@
 
 #pragma once
 
+#include "checks/domains/Blame.h"
 #include "checks/domains/tensors/Tensors.h"
 #include "checks/domains/timeline/Work.h"
 #include "checks/fixes/FixBuilder.h"
 
 namespace cutidy {
-
-/// The function where the analysis began.
-const clang::FunctionDecl *rootOf(const Fact &F);
 
 /// Whether this file hands it to pybind11 or to torch::Library.
 bool isRegistered(const clang::FunctionDecl *Function);

@@ -86,6 +86,17 @@ void uses_events(at::Tensor x, cudaEvent_t ready) {
   twice<<<1, 32>>>(x.data_ptr<float>(), 32);
 }
 
+template <int Threads> static void sized(const at::Tensor &x) {
+  twice<<<1, Threads>>>(x.data_ptr<float>(), Threads);
+  // CHECK: :[[@LINE-1]]:3: warning: kernel 'twice' works on
+  // FIXED: twice<<<1, Threads, 0, at::cuda::getCurrentCUDAStream()>>>
+}
+
+void one_finding_for_all_sizes(at::Tensor x) {
+  sized<32>(x);
+  sized<64>(x);
+}
+
 int main() {
   at::Tensor x = at::zeros({32}, at::kCUDA);
   twice<<<1, 32>>>(x.data_ptr<float>(), 32);
