@@ -179,8 +179,14 @@ Value Interpreter::evaluateOpaque(State &S, const Expr &E) {
     Values.escape(S, Address);
   };
   // A lambda in a template has no captures yet.
+  // A lambda's captures are not listed yet, nor are those of the lambdas in it.
+  SmallVector<const LambdaExpr *, 2> Lambdas;
   if (const auto *Lambda = dyn_cast<LambdaExpr>(&E))
-    forEachStmt(Lambda->getBody(), [&](const Stmt *Inner) {
+    Lambdas.push_back(Lambda);
+  while (!Lambdas.empty())
+    forEachStmt(Lambdas.pop_back_val()->getBody(), [&](const Stmt *Inner) {
+      if (const auto *Nested = dyn_cast<LambdaExpr>(Inner))
+        Lambdas.push_back(Nested);
       if (const auto *Name = dyn_cast<DeclRefExpr>(Inner);
           Name && Name->getDecl()->getDeclContext() == Top->Function)
         Touch(addressOf(S, Name->getDecl()));

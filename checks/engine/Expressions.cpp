@@ -1,6 +1,7 @@
 // The value of each kind of expression, other than operators and calls.
 
 #include "checks/ast/Source.h"
+#include "checks/ast/SpoiledTypes.h"
 #include "checks/engine/Floats.h"
 #include "checks/engine/Interpreter.h"
 #include "checks/engine/Wraps.h"
@@ -236,6 +237,8 @@ Value Interpreter::evaluate(State &S, const Expr *E) {
     return thisPointer(S, *cast<CXXThisExpr>(E));
   case Stmt::UnaryExprOrTypeTraitExprClass: {
     const auto *Trait = cast<UnaryExprOrTypeTraitExpr>(E);
+    if (isSpoiled(Trait->getTypeOfArgument()))
+      return Store::unfollowed(Values.unknown(E->getType(), Store::key(E)));
     Value Size = constantOf(E);
     if (Trait->getKind() == UETT_SizeOf && Size.isInteger() && E->isValueDependent())
       Values.assume(S, Size.Number, Interval::atLeast(1));

@@ -1,4 +1,5 @@
 #include "checks/engine/Interpreter.h"
+#include "checks/engine/LostCode.h"
 #include "checks/engine/Merge.h"
 #include "checks/symbolic/Invariant.h"
 #include "clang/AST/ASTLambda.h"
@@ -40,8 +41,8 @@ const FunctionDecl *Interpreter::definitionToEnter(const FunctionDecl *Callee) {
   const FunctionDecl *Definition = nullptr;
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
   if (!Callee->getBody(Definition) || Definition->isInvalidDecl() || Definition->isTemplated() ||
-      !mayEnter(Definition) || (Method && Method->isLambdaStaticInvoker()) ||
-      CostlyCalculations.contains(Definition))
+      hasLostInitializer(*Definition) || !mayEnter(Definition) ||
+      (Method && Method->isLambdaStaticInvoker()) || CostlyCalculations.contains(Definition))
     return nullptr;
   for (const Frame *Active = Top; Active; Active = Active->Caller)
     if (Active->Function == Definition)

@@ -1,4 +1,5 @@
 #include "checks/engine/Layout.h"
+#include "checks/ast/SpoiledTypes.h"
 #include "clang/AST/RecordLayout.h"
 
 using namespace clang;
@@ -31,7 +32,7 @@ int64_t Layout::sizeOf(QualType Type) const {
     Type = AST.VoidPtrTy;
   if (int64_t Known = Sizes.lookup(Type.getTypePtrOrNull()))
     return Known;
-  if (Type.isNull() || Type->isDependentType() || Type->containsErrors() ||
+  if (Type.isNull() || Type->isDependentType() || Type->containsErrors() || isSpoiled(Type) ||
       Type->isIncompleteType() || Type->isFunctionType() || Type->isPlaceholderType() ||
       Type->isUndeducedType() || !Type->isConstantSizeType())
     return 0;

@@ -6,6 +6,7 @@
 #include "checks/ast/Source.h"
 #include "checks/engine/Dependent.h"
 #include "checks/engine/Interpreter.h"
+#include "checks/engine/LostCode.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -123,7 +124,9 @@ Value Interpreter::addressOfGlobal(const VarDecl *Var) {
     if (Values.sizeOf(Model.Type) <= LargestEvaluated)
       if (const APValue *Constant = Defined->evaluateValue())
         Values.setInitial(Storage, Constant);
-  } else if (!Init && Var->hasDefinition() && Model.Type->isScalarType()) {
+  } else if (!Init && Var->hasDefinition() && Model.Type->isScalarType() &&
+             none_of(Var->redecls(),
+                     [](const VarDecl *Each) { return hasLostInitializer(*Each); })) {
     Values.setInitial(Storage, nullptr);
   }
   return Values.startOf(Storage);
@@ -280,7 +283,7 @@ void Interpreter::declare(State &S, const VarDecl &Var) {
   }
   Value Address = addressOf(S, &Var);
   // In C++ every class has an initializer, unless Clang dropped it for an error.
-  const bool HasLostInitializer = Type->getAsCXXRecordDecl() && !Init;
+  const bool HasLostInitializer = (Type->getAsCXXRecordDecl() && !Init) || hasLostInitializer(Var);
   if (!Init)
     return Values.fill(S, Address, Values.sizeOf(Type),
                        HasLostInitializer || (Type->isDependentType() && !Type->isPointerType())

@@ -99,7 +99,10 @@ public:
 
   void InitializeSema(Sema &S) override { Actions = &S; }
 
-  void HandleTagDeclDefinition(TagDecl *Class) override { Run.Observer.defined(*Class); }
+  void HandleTagDeclDefinition(TagDecl *Class) override {
+    Run.Collector.errors().spoilGuessedValues(*Class);
+    Run.Observer.defined(*Class);
+  }
 
   bool shouldSkipFunctionBody(Decl *D) override {
     return isInSystemHeader(*D) && !(Run.Runtime && Run.Runtime->holds(D->getLocation()));

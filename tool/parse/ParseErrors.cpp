@@ -195,6 +195,20 @@ void ParseErrors::add(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
     New.Causes.push_back(Step.PointOfInstantiation);
 }
 
+void ParseErrors::spoilGuessedValues(TagDecl &Defined) const {
+  if (Errors.empty() || Compiler->getSema().inTemplateInstantiation() ||
+      !hasAnyIn(Defined.getSourceRange()))
+    return;
+  bool IsCountedOn = false;
+  for (Decl *Member : Defined.decls()) {
+    if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Member))
+      IsCountedOn |= !Enumerator->getInitExpr() || Enumerator->getInitExpr()->containsErrors();
+    const auto *Constant = dyn_cast<VarDecl>(Member);
+    if (IsCountedOn || (Constant && isa_and_nonnull<ImplicitValueInitExpr>(Constant->getInit())))
+      Member->setInvalidDecl();
+  }
+}
+
 bool ParseErrors::hasAnyIn(SourceRange Code) const {
   const SourceManager &SM = Compiler->getSourceManager();
   const CharSourceRange Whole = SM.getExpansionRange(Code);

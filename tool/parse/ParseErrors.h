@@ -10,6 +10,7 @@
 namespace clang {
 class ASTContext;
 class CompilerInstance;
+class TagDecl;
 } // namespace clang
 
 namespace cutidy {
@@ -30,6 +31,10 @@ public:
   void attach(clang::CompilerInstance &Compiler, RuntimeCalls *Runtime = nullptr);
   /// Takes each of Clang's own diagnostics, notes too, at the moment that it is emitted.
   void add(clang::DiagnosticsEngine::Level Level, const clang::Diagnostic &Info);
+
+  /// Call when a class or an enumeration has been read. Clang makes up the value of a constant in
+  /// it whose own has an error, so this makes its uses errors too.
+  void spoilGuessedValues(clang::TagDecl &Defined) const;
 
   /// Every error so far, harmless ones too.
   unsigned count() const { return Errors.size(); }

@@ -4,6 +4,7 @@
 #include "checks/ast/Source.h"
 #include "checks/domains/allocations/OtherFiles.h"
 #include "checks/domains/effects/ModelledCall.h"
+#include "checks/engine/LostCode.h"
 #include "checks/fixes/Mentions.h"
 #include "checks/framework/FactCheck.h"
 #include "checks/models/Frameworks.h"
@@ -41,6 +42,8 @@ public:
   using FactCheck::FactCheck;
 
 private:
+  bool blamesRootOnce() const override { return true; }
+
   void on(const LibraryCall &F, const Path &) override {
     if (!seesToDevice(F.Callee))
       return;
@@ -63,16 +66,19 @@ private:
         continue;
       const SourceLocation Here = sources().getFileLoc(F.Site->getBeginLoc());
       // One guard mends all of an operator's launches.
-      if (First.try_emplace(Root, Here).first->second == Here && !mayBeGuardedElsewhere(Root))
+      if (First.try_emplace(Root, Here).first->second == Here && !mayBeGuardedElsewhere(F))
         report(diagnose(F, *Given, P.range(Used->Options.OnGpu).Min == 1));
       return;
     }
   }
 
-  /// By a caller in another file, or by a class or a function of the project's that is defined
-  /// there.
-  bool mayBeGuardedElsewhere(const FunctionDecl *Root) {
+  /// By a caller in another file, by a class or a function of the project's that is defined there,
+  /// or by a statement that did not parse.
+  bool mayBeGuardedElsewhere(const Fact &Launch) {
+    const FunctionDecl *Root = rootOf(Launch);
     bool Helped = false;
+    for (const CallStack *Frame = Launch.Stack; Frame; Frame = Frame->Caller)
+      Helped |= hasLostCode(Frame->Function);
     forEachStmt(Root, [&](const Stmt *S) {
       const FunctionDecl *Callee = calleeOf(S);
       Helped |= Callee && libraryOf(Callee) == Library::None && !Callee->hasBody() &&

@@ -2,6 +2,7 @@
 #include "checks/ast/DeviceCode.h"
 #include "checks/ast/ProjectCode.h"
 #include "checks/domains/threads/KernelSyntax.h"
+#include "checks/engine/LostCode.h"
 #include "checks/fixes/Origin.h"
 #include "checks/models/Lookup.h"
 #include "checks/rules/launch/Dimensions.h"
@@ -47,6 +48,8 @@ SharedMemoryFaults::SharedMemoryFaults(const UnitCheck &Check) : Check(Check) {
       if (const Model *Does = modelOf(calleeOf(S)); Does && Does->AllowsShared)
         UnitOptsIn = OptsInBeforeMain = true;
     });
+  UnitOptsIn |=
+      lostCodeSpells({"MaxDynamicSharedMemorySize", "MAX_DYNAMIC_SHARED_SIZE_BYTES"}, Check.ast());
 }
 
 bool SharedMemoryFaults::mayOptInUnseen(const Launch &L, const Path &P) const {

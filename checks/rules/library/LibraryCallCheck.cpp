@@ -2,6 +2,7 @@
 
 #include "checks/ast/ProjectCode.h"
 #include "checks/domains/effects/ModelEffects.h"
+#include "checks/engine/LostCode.h"
 #include "checks/fixes/FixBuilder.h"
 #include "checks/fixes/Origin.h"
 #include "checks/framework/FactCheck.h"
@@ -95,13 +96,15 @@ private:
   bool isNeverRecorded(const VarDecl *Event) const {
     const auto *In = dyn_cast<FunctionDecl>(Event->getDeclContext());
     if (!In || !Event->hasLocalStorage() || isa<ParmVarDecl>(Event) ||
-        Event->getType()->isReferenceType())
+        Event->getType()->isReferenceType() || hasLostCode(In))
       return false;
     int Unknown = 0;
     bool IsCreated = false;
     forEachStmt(In, [&](const Stmt *S) {
       const auto *Name = dyn_cast<DeclRefExpr>(S);
       Unknown += (Name && Name->getDecl() == Event) || isa<RecoveryExpr>(S);
+      // In a template, a lambda does not yet list all that it captures.
+      Unknown += isa<LambdaExpr>(S) && In->isTemplated();
       const Model *Does = isa<CallExpr>(S) ? modelOf(calleeOf(S)) : nullptr;
       if (!Does || !(Does->CreatesEvent || Does->Event || Does->NeedsDone || Does->Destroys))
         return;

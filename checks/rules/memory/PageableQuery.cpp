@@ -2,6 +2,7 @@
 #include "checks/ast/Expressions.h"
 #include "checks/ast/ProjectCode.h"
 #include "checks/ast/Tree.h"
+#include "checks/engine/LostCode.h"
 
 using namespace clang;
 
@@ -129,7 +130,10 @@ void PageableQuery::spread(const Stmt *S, const FunctionDecl *In) {
     Chosen.insert(Named);
 }
 
-PageableQuery::PageableQuery(ASTContext &AST) : SM(AST.getSourceManager()) {
+PageableQuery::PageableQuery(ASTContext &AST)
+    : SM(AST.getSourceManager()),
+      IsUnread(
+          lostCodeSpells({"ageableMemoryAccess", "PAGEABLE_MEMORY_ACCESS", "HostRegister"}, AST)) {
   const ProjectCode &Code = projectCode(AST);
   bool Asks = false;
   for (const FunctionDecl *F : Code.HostFunctions)
@@ -151,7 +155,7 @@ PageableQuery::PageableQuery(ASTContext &AST) : SM(AST.getSourceManager()) {
 }
 
 bool PageableQuery::excuses(const Fact &Work, const Value &Pointer) const {
-  if (isDependent(Work.Site->getBeginLoc()) || Chosen.contains(Pointer.Place))
+  if (IsUnread || isDependent(Work.Site->getBeginLoc()) || Chosen.contains(Pointer.Place))
     return true;
   for (const Step *S = Pointer.History; S; S = S->Earlier)
     if (isDependent(S->Where) || (S->Place && Chosen.contains(S->Place->getCanonicalDecl())))

@@ -22,6 +22,8 @@ private:
   bool isDependent(clang::SourceLocation Where) const;
 
   const clang::SourceManager &SM;
+  /// A statement that did not parse asks the question, or pins memory.
+  const bool IsUnread;
   /// The variables, members and functions whose values follow from the answer.
   llvm::DenseSet<const clang::Decl *> Answers;
   /// The functions that stop the program, or throw, for one of the answers.

@@ -1,4 +1,5 @@
 #include "checks/rules/memory/Sizes.h"
+#include "checks/ast/SpoiledTypes.h"
 #include "checks/models/Thrust.h"
 
 using namespace clang;
@@ -9,8 +10,7 @@ int64_t bytesIn(QualType Type, const ASTContext &AST) {
   if (Type.isNull() || Type->isDependentType() || Type->containsErrors() || !Type->isObjectType() ||
       Type->isIncompleteType() || !Type->isConstantSizeType())
     return 0;
-  const RecordDecl *Record = AST.getBaseElementType(Type)->getAsRecordDecl();
-  return Record && Record->isInvalidDecl() ? 0 : AST.getTypeSizeInChars(Type).getQuantity();
+  return isSpoiled(Type) ? 0 : AST.getTypeSizeInChars(Type).getQuantity();
 }
 
 QualType itemTypeOf(const Argument &Pointer) {

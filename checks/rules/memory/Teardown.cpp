@@ -2,6 +2,7 @@
 #include "checks/ast/ProjectCode.h"
 #include "checks/domains/allocations/OtherFiles.h"
 #include "checks/domains/allocations/Placements.h"
+#include "checks/engine/LostCode.h"
 #include "checks/rules/memory/PointerFlow.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -98,7 +99,7 @@ std::vector<Diagnosis> Teardown::findForgotten(ASTContext &AST) const {
     if (!(Sibling || (IsOwnClass && AnyRelease)) ||
         any_of(Known,
                [&](const Holder &H) {
-                 return Flow.mayBeReleased(H.Place) ||
+                 return Flow.mayBeReleased(H.Place) || lostCodeSpells(H.Place->getName(), AST) ||
                         (IsShared(H.Place) && !Others.hear(MayFree, H.Place, false).empty());
                }) ||
         !Reported.insert(Owner.Place->getLocation()).second)

@@ -2,6 +2,7 @@
 #include "checks/ast/ProjectCode.h"
 #include "checks/domains/effects/ModelledCall.h"
 #include "checks/domains/timeline/Handles.h"
+#include "checks/engine/LostCode.h"
 #include "checks/fixes/FixBuilder.h"
 #include "checks/framework/FactCheck.h"
 #include "checks/models/ModelSet.h"
@@ -149,7 +150,7 @@ private:
 
   bool enablesPeers() {
     if (!Enables) {
-      Enables = false;
+      Enables = lostCodeSpells({"EnablePeerAccess"}, ast());
       for (const FunctionDecl *Each : projectCode(ast()).HostFunctions)
         forEachStmt(Each, [&](const Stmt *S) {
           const Model *Does = modelOf(calleeOf(S));

@@ -76,3 +76,18 @@ void on_current_device(torch::Tensor x) {
   auto y = torch::empty({32}, torch::kCUDA);
   clear<<<1, 32>>>(y.data_ptr<float>());
 }
+
+template <int Threads> static void launch_with(const torch::Tensor &t) {
+  // CHECK-DAG: :[[@LINE+1]]:3: warning: kernel 'clear' runs on the current device, which need not be that of 'chosen'
+  clear<<<1, Threads>>>(t.data_ptr<float>());
+}
+
+// SAFE:      void once_for_all_cases(torch::Tensor chosen, int threads) {
+// SAFE-NEXT:   const at::OptionalDeviceGuard device_guard(at::device_of(chosen));
+void once_for_all_cases(torch::Tensor chosen, int threads) {
+  TORCH_CHECK(chosen.is_cuda());
+  if (threads == 32)
+    launch_with<32>(chosen);
+  else
+    launch_with<64>(chosen);
+}

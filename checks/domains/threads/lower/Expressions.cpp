@@ -1,6 +1,7 @@
 // The values of scalar expressions.
 
 #include "checks/ast/DeviceCode.h"
+#include "checks/ast/SpoiledTypes.h"
 #include "checks/domains/threads/lower/Lowering.h"
 #include "checks/engine/FunctionPlan.h"
 
@@ -32,7 +33,7 @@ const Node *Lowering::test(const Expr *E) {
 
 const Node *Lowering::effect(const Expr *E) {
   E = unwrap(E);
-  if (E->getType().isNull() || E->containsErrors())
+  if (isSpoiled(E))
     return make(Op::Unread, {}, {}, E);
   if (const auto *Unary = dyn_cast<UnaryOperator>(E); Unary && Unary->isIncrementDecrementOp())
     return increment(*Unary, /*GivesOld=*/false);
@@ -209,7 +210,7 @@ const Node *Lowering::binary(const BinaryOperator &E) {
 
 const Node *Lowering::value(const Expr *E) {
   E = unwrap(E);
-  if (E->getType().isNull() || E->containsErrors())
+  if (isSpoiled(E))
     return make(Op::Unread, {}, {}, E);
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
     return value(Default->getExpr());

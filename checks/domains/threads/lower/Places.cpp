@@ -1,5 +1,6 @@
 // Where things are: reading, writing and building variables, members and temporaries.
 
+#include "checks/ast/SpoiledTypes.h"
 #include "checks/domains/threads/lower/Lowering.h"
 #include "checks/engine/FunctionPlan.h"
 
@@ -71,7 +72,7 @@ const Node *Lowering::addressOfBase(const CastExpr &E, const Node *Pointer) {
 
 const Node *Lowering::address(const Expr *E) {
   E = unwrap(E);
-  if (E->getType().isNull() || E->containsErrors())
+  if (isSpoiled(E))
     return make(Op::Unread, {}, {}, E);
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
     return address(Default->getExpr());
@@ -207,7 +208,7 @@ const Node *Lowering::initialize(const Node *At, QualType Type, const Expr *Init
 const Node *Lowering::build(const Node *At, const Expr *E) {
   E = unwrap(E);
   const QualType Type = E->getType();
-  if (Type.isNull() || E->containsErrors())
+  if (Type.isNull() || isSpoiled(E))
     return make(Op::Unread, {}, {}, E);
   if (E->isGLValue())
     return access(Op::Copy, Type, {At, address(E)}, E);
