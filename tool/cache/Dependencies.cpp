@@ -114,17 +114,28 @@ bool FileState::holds(const Dependencies &Known) {
   return Known.all([&](const Dependencies::Observation &Seen) {
     switch (Seen.What) {
     case Dependencies::Kind::Read: {
+      // Most units of a project have read the same version of the same headers.
+      std::string &Confirmed = look(Seen.Path).Confirmed;
+      if (!Confirmed.empty() && Confirmed == Seen.Detail)
+        return true;
       auto [Content, Stamp] = Seen.Detail.split(' ');
       FileVersion Version;
-      return !Content.getAsInteger(16, Version.Content) && !Stamp.getAsInteger(16, Version.Stamp) &&
-             holds(Seen.Path, Version);
+      if (Content.getAsInteger(16, Version.Content) || Stamp.getAsInteger(16, Version.Stamp) ||
+          !holds(Seen.Path, Version))
+        return false;
+      Confirmed = Seen.Detail;
+      return true;
     }
     case Dependencies::Kind::Present:
       return exists(Seen.Path);
     case Dependencies::Kind::Absent:
       return !exists(Seen.Path);
-    case Dependencies::Kind::Listed:
-      return namesIn(Seen.Path) == Seen.Detail;
+    case Dependencies::Kind::Listed: {
+      std::string &Names = Listings[Seen.Path];
+      if (Names.empty())
+        Names = namesIn(Seen.Path);
+      return Names == Seen.Detail;
+    }
     case Dependencies::Kind::Resolved:
       std::string &Real = RealPaths[Seen.Path];
       if (Real.empty())

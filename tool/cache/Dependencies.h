@@ -68,13 +68,14 @@ private:
     uint64_t Stamp = 0;
     const std::string *Buffer = nullptr;
     std::optional<uint64_t> Content;
+    std::string Confirmed; ///< The detail of the last observation of it that held.
   };
   Entry &look(llvm::StringRef Path);
 
   const std::map<std::string, std::string> &Buffers;
   std::optional<std::map<llvm::sys::fs::UniqueID, const std::string *>> BuffersByIdentity;
   llvm::StringMap<Entry> Entries;
-  llvm::StringMap<std::string> RealPaths;
+  llvm::StringMap<std::string> RealPaths, Listings;
 };
 
 } // namespace cutidy
