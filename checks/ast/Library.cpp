@@ -108,6 +108,14 @@ StringRef className(QualType Type) {
 
 bool isStream(QualType Type) { return className(Type->getPointeeType()) == "CUstream_st"; }
 
+bool isTextureOrSurface(QualType Type) {
+  for (const auto *Named = Type->getAs<TypedefType>(); Named;
+       Named = Named->desugar()->getAs<TypedefType>())
+    if (is_contained({"cudaTextureObject_t", "cudaSurfaceObject_t"}, Named->getDecl()->getName()))
+      return true;
+  return false;
+}
+
 static void appendTypes(ArrayRef<TemplateArgument> Arguments, SmallVectorImpl<QualType> &Types) {
   for (const TemplateArgument &Argument : Arguments) {
     if (Argument.getKind() == TemplateArgument::Type)

@@ -47,6 +47,7 @@ llvm::StringRef plainName(const clang::NamedDecl *D);
 llvm::StringRef className(clang::QualType Type);
 /// `cudaStream_t` or `CUstream`.
 bool isStream(clang::QualType Type);
+bool isTextureOrSurface(clang::QualType Type);
 /// A class template specialization's type arguments, with packs flattened.
 llvm::SmallVector<clang::QualType, 4> typeArguments(clang::QualType Type);
 

@@ -17,7 +17,15 @@ static bool hasCallersElsewhere(const FunctionDecl *First) {
 void CallerSizes::add(Row &Into, size_t Index, Passed Given) {
   if (Index == Into.size())
     Into.push_back(Given);
-  Into[Index] = {Into[Index].Within.hull(Given.Within), Into[Index].IsOpen || Given.IsOpen};
+  Into[Index] = {Into[Index].Within.hull(Given.Within), std::max(Into[Index].By, Given.By)};
+}
+
+CallerSizes::Chooser CallerSizes::chooserOf(const Atom &Symbol) const {
+  if (Symbol.From == Provenance::Input || isTensorSize(Symbol))
+    return Chooser::Outside;
+  return Parameters.contains(&Symbol) && !Calls.contains(Root) && !hasCallersElsewhere(Root)
+             ? Chooser::FutureCaller
+             : Chooser::CodeInSight;
 }
 
 void CallerSizes::noteCall(const LibraryCall &C, const PathView &P) {
@@ -27,11 +35,13 @@ void CallerSizes::noteCall(const LibraryCall &C, const PathView &P) {
   Row &Known = Calls[Callee];
   for (auto [Index, A] : enumerate(C.Arguments)) {
     Passed Given;
-    if (A.Is.isInteger())
-      Given = {P.range(A.Is), A.Is.Number->anySymbol([&](const Atom &Each) {
-                 return isFree(Each) || (Parameters.contains(&Each) && Callee->hasBody() &&
-                                         !Calls.contains(Root) && !hasCallersElsewhere(Root));
-               })};
+    if (A.Is.isInteger()) {
+      Given.Within = P.range(A.Is);
+      A.Is.Number->anySymbol([&](const Atom &Each) {
+        Given.By = std::max(Given.By, chooserOf(Each));
+        return false;
+      });
+    }
     add(Known, Index, Given);
   }
 }
@@ -53,7 +63,8 @@ void CallerSizes::exportCalls() {
       continue;
     llvm::json::Array Items;
     for (const Passed &Each : Given)
-      Items.push_back(llvm::json::Array{Each.Within.Min, Each.Within.Max, Each.IsOpen});
+      Items.push_back(
+          llvm::json::Array{Each.Within.Min, Each.Within.Max, Each.By == Chooser::Outside});
     Others->tell(Kind, Callee, false, std::move(Items), {});
   }
 }
@@ -68,10 +79,12 @@ const CallerSizes::Passed *CallerSizes::find(const Atom &Symbol) {
       for (auto [Index, Item] : llvm::enumerate(Call.Items)) {
         const llvm::json::Array *Parts = Item.getAsArray();
         add(*ToRoot, Index,
-            Parts && Parts->size() == 3 ? Passed{{(*Parts)[0].getAsInteger().value_or(INT64_MIN),
-                                                  (*Parts)[1].getAsInteger().value_or(INT64_MAX)},
-                                                 (*Parts)[2].getAsBoolean() == true}
-                                        : Passed());
+            Parts && Parts->size() == 3
+                ? Passed{{(*Parts)[0].getAsInteger().value_or(INT64_MIN),
+                          (*Parts)[1].getAsInteger().value_or(INT64_MAX)},
+                         (*Parts)[2].getAsBoolean() == true ? Chooser::Outside
+                                                            : Chooser::CodeInSight}
+                : Passed());
       }
   }
   return Parameter->second < ToRoot->size() ? &(*ToRoot)[Parameter->second] : nullptr;
@@ -84,8 +97,9 @@ Interval CallerSizes::passedFor(const Atom &Symbol) {
 
 bool CallerSizes::isOpen(const Atom &Symbol) {
   const Passed *Given = find(Symbol);
-  return Given ? Given->IsOpen
-               : isFree(Symbol) || (Parameters.contains(&Symbol) && !hasCallersElsewhere(Root));
+  const Chooser By = Given ? Given->By : chooserOf(Symbol);
+  // A program has all its callers. One that is not in sight was not read, or there is none.
+  return By == Chooser::Outside || (By == Chooser::FutureCaller && !isInProgram());
 }
 
 bool CallerSizes::allow(const PathView &P) {

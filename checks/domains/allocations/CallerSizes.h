@@ -34,25 +34,24 @@ public:
   bool isOpen(const Atom &Symbol);
   /// In a program, a number that is not open is mostly a constant that the analysis lost track of.
   /// In a library it comes from callers that nobody has written yet.
-  bool mayBeLarge(const Atom &Symbol) {
-    return isOpen(Symbol) || !(IsProgram || Others->hearOfMain());
-  }
+  bool mayBeLarge(const Atom &Symbol) { return isOpen(Symbol) || !isInProgram(); }
   /// False if the path rests on a value that no caller passes.
   bool allow(const PathView &P);
 
 private:
+  /// Who chooses a number. Of several, the last counts.
+  enum class Chooser { CodeInSight, FutureCaller, Outside };
   struct Passed {
     Interval Within;
-    bool IsOpen = false;
+    Chooser By = Chooser::CodeInSight;
   };
   using Row = std::vector<Passed>; ///< By parameter.
 
   llvm::StringRef name() const override { return "callers"; }
   static void add(Row &Into, size_t Index, Passed Given);
   const Passed *find(const Atom &Symbol);
-  bool isFree(const Atom &Symbol) const {
-    return Symbol.From == Provenance::Input || isTensorSize(Symbol);
-  }
+  Chooser chooserOf(const Atom &Symbol) const;
+  bool isInProgram() { return IsProgram || Others->hearOfMain(); }
 
   OtherFiles *Others = nullptr;
   bool IsProgram = false;

@@ -83,14 +83,6 @@ std::vector<Replay::Span> placesOf(const KernelFault &F) {
   return Places;
 }
 
-bool isTextureOrSurface(QualType Type) {
-  for (const auto *Named = Type->getAs<TypedefType>(); Named;
-       Named = Named->desugar()->getAs<TypedefType>())
-    if (is_contained({"cudaTextureObject_t", "cudaSurfaceObject_t"}, Named->getDecl()->getName()))
-      return true;
-  return false;
-}
-
 /// The launch of the kernel itself, or the calls of the functor.
 class DirectLaunch {
 public:

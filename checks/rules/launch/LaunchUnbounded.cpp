@@ -52,10 +52,16 @@ bool isSizeOfData(const Value &Side, const Launch &L, const Path &P) {
   });
 }
 
-/// A square of tiles has billions of blocks before a side is too long.
-bool isSquare(const Launch &L, unsigned Axis) {
+bool takesImage(const FunctionDecl *Kernel) {
+  return Kernel && any_of(Kernel->parameters(),
+                          [](const ParmVarDecl *P) { return isTextureOrSurface(P->getType()); });
+}
+
+/// A square of tiles has billions of blocks before a side is too long. No texture or surface has
+/// that many rows.
+bool countsFewTiles(const Launch &L, unsigned Axis) {
   const Value &Side = L.Grid[Axis];
-  return Side.isInteger() && Side.sameAs(L.Grid[0]) &&
+  return Side.isInteger() && (Side.sameAs(L.Grid[0]) || takesImage(L.Kernel)) &&
          any_of(Side.Number->Parts, [](const Term::Part &P) { return P.Of->Op == Atom::Quotient; });
 }
 
@@ -100,7 +106,7 @@ private:
     constexpr const char *Unbounded =
         "nothing bounds the {0}'s size in {1}, and the launch fails above {2}";
     for (unsigned Axis : {1, 2})
-      if (KnowsGrid && !isSquare(L, Axis) && canExceed(L.Grid[Axis], MaxGrid[Axis], P))
+      if (KnowsGrid && !countsFewTiles(L, Axis) && canExceed(L.Grid[Axis], MaxGrid[Axis], P))
         Add(L.Grid[Axis], Interval::atLeast(MaxGrid[Axis] + 1),
             formatv(Unbounded, "grid", AxisNames[Axis], MaxGrid[Axis]),
             [&] { return moveToGridX(*this, L, P, Axis); });

@@ -114,3 +114,11 @@ void throughWrapper(int rows) {
   launch(work, dim3(1, 1, rows));
   // CHECK: :[[@LINE-1]]:3: warning: nothing bounds the grid's size in z
 }
+
+__global__ void sample(cudaTextureObject_t) {}
+
+void overImage(cudaTextureObject_t image, int rows, int copies) {
+  sample<<<dim3(1, rows / 16 + 1), 32>>>(image);
+  sample<<<dim3(1, copies), 32>>>(image);
+  // CHECK: :[[@LINE-1]]:3: warning: nothing bounds the grid's size in y
+}
