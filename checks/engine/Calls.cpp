@@ -1,5 +1,6 @@
 // Gathers a call's arguments, and decides whether it is entered, modelled or unseen.
 
+#include "checks/ast/Expressions.h"
 #include "checks/engine/Dependent.h"
 #include "checks/engine/Interpreter.h"
 #include "clang/AST/ExprCXX.h"
@@ -178,8 +179,24 @@ static bool applyTrivialMember(Interpreter &Machine, State &S, Call &C) {
   return true;
 }
 
+/// A number that is passed as a type, such as `std::integral_constant`, is the same for any object.
+static bool applyConstantMember(Store &Values, Call &C) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
+  if (!Method || !Method->isConstexpr() || !Method->getParent()->isEmpty() ||
+      !C.Arguments.empty() || !C.ResultType->isIntegralOrEnumerationType())
+    return false;
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(Method->getBody());
+  const auto *Only = Body && Body->size() == 1 ? dyn_cast<ReturnStmt>(Body->body_front()) : nullptr;
+  const std::optional<int64_t> Constant =
+      Only ? constantOf(Only->getRetValue(), Values.AST) : std::nullopt;
+  if (Constant)
+    C.Result = Values.number(*Constant);
+  return Constant.has_value();
+}
+
 void Interpreter::perform(State &S, Call &C) {
-  if (C.Callee && applyTrivialMember(*this, S, C))
+  if (C.Callee && (applyTrivialMember(*this, S, C) ||
+                   (C.Of != Library::None && applyConstantMember(Values, C))))
     return;
   if (isAggregateType(C.ResultType))
     if (const CXXRecordDecl *Class = C.ResultType->getAsCXXRecordDecl();
