@@ -221,7 +221,16 @@ bool Binding::expectsHugeBuffers(Basis Unknowns) const {
     if (!(Unknowns >> Each.index() & 1) || !(CountsWide || Callers.isTensorSize(Symbol)))
       return false;
     const Interval Passed = Callers.passedFor(Symbol);
-    return Passed.Max > MaxThreads && !Passed.constant() && Callers.allow(On);
+    const bool IsKeptWide = Symbol.Bounds.Max > UINT32_MAX;
+    return Passed.Max > MaxThreads && !Passed.constant() &&
+           (IsKeptWide || Callers.mayBeLarge(Symbol)) && Callers.allow(On);
+  });
+}
+
+bool Binding::areOpen(Basis Unknowns) const {
+  CallerSizes &Callers = On.store().domain<CallerSizes>();
+  return llvm::all_of(llvm::enumerate(Symbols), [&](const auto &Each) {
+    return !(Unknowns >> Each.index() & 1) || Callers.isOpen(*Each.value());
   });
 }
 

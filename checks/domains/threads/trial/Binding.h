@@ -36,6 +36,8 @@ public:
   bool isWideCount(const Atom *Symbol) const;
   /// Whether these unknowns may well be so large that the buffers have billions of items.
   bool expectsHugeBuffers(Basis Unknowns) const;
+  /// Whether each of these unknowns is chosen outside the code that the run can see.
+  bool areOpen(Basis Unknowns) const;
   /// Whether the grid is this unknown over another, as when it counts the rows of a tensor.
   bool countsRowsOf(const Atom *Symbol) const;
   /// The axis whose side of the grid is made from just these unknowns, if there is one.

@@ -140,6 +140,14 @@ std::optional<Evidence> Case::weighOverflow() const {
   return Bound.expectsHugeBuffers(Own) ? std::optional(Evidence::Possible) : std::nullopt;
 }
 
+std::optional<Evidence> Case::weighAlignment() const {
+  const Basis Pitches = Found.Values & from::Symbols & ~Bound.OfBlock;
+  if (isWithin(Pitches, Bound.Inputs))
+    return usual();
+  // A pitch that the project works out for itself is made to suit the items that it reads.
+  return Bound.areOpen(Pitches) ? std::optional(Evidence::Possible) : std::nullopt;
+}
+
 std::optional<Evidence> Case::weighUnwritten() const {
   if (Found.Mode & from::Unknowns)
     return std::nullopt;
@@ -181,9 +189,7 @@ std::optional<Evidence> Case::weighOnSizesAlone() const {
                  : std::nullopt;
     return usual();
   case Fault::Misaligned:
-    return isWithin(Found.Values & from::Symbols, Bound.Inputs | Bound.OfBlock)
-               ? usual()
-               : Evidence::Possible;
+    return weighAlignment();
   default:
     return usual();
   }

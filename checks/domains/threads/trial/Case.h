@@ -24,6 +24,7 @@ private:
   std::optional<Evidence> weighOverflow() const;
   std::optional<Evidence> weighShortBlock() const;
   std::optional<Evidence> weighRace() const;
+  std::optional<Evidence> weighAlignment() const;
   std::optional<Evidence> weighUnwritten() const;
 
   const Binding &Bound;
