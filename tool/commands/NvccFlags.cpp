@@ -148,7 +148,9 @@ private:
   std::string pathOf(StringRef Value) const { return absoluteFrom(Directory, unquoted(Value)); }
 
   void keep(const Option &Of, StringRef Value) {
-    Flags.OnlyForNvcc.push_back(("--" + Of.Long + (Value.empty() ? "" : "=") + Value).str());
+    // Without its '=', an option whose value is empty would take the next word.
+    const bool IsBare = Of.Values == Arity::None && Value.empty();
+    Flags.OnlyForNvcc.push_back(("--" + Of.Long + (IsBare ? "" : "=") + Value).str());
   }
 
   void apply(const Option &Of, StringRef Value) {

@@ -46,6 +46,10 @@ TEST(NvccCommand, DoesNotTakeAValueForAnOption) {
   EXPECT_EQ(errorOf("nvcc a.cu -I"), "the option -I has no value");
 }
 
+TEST(NvccCommand, KeepsAnEmptyValueFromTakingTheNextWord) {
+  EXPECT_EQ(read("nvcc -O= -DKEPT").OnlyForNvcc, Words{"--optimize="});
+}
+
 TEST(NvccCommand, ReadsHostOptionsFirst) {
   CompileFlags Flags = read("nvcc -DOWN -Xcompiler '-DA -Werror,-fopenmp' -fno-exceptions -Wall");
   EXPECT_EQ(Flags.Macros, (Words{"-DA", "-DOWN"}));
