@@ -33,4 +33,6 @@ add_dependencies(tests cutidy cutidy-plugin unit-tests runtime-tests)
 option(CUTIDY_FUZZ "Define the libFuzzer targets" OFF)
 if(CUTIDY_FUZZ)
   add_subdirectory(fuzz)
+  # They list their own sources and use no precompiled header, so only a build shows that they fit.
+  add_dependencies(tests fuzzers)
 endif()

@@ -5,9 +5,10 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
 endif()
 
 set(tool ${PROJECT_SOURCE_DIR}/tool)
-file(GLOB sources CONFIGURE_DEPENDS ${tool}/baseline/Baseline.cpp
+file(GLOB sources CONFIGURE_DEPENDS ${tool}/baseline/Baseline.cpp ${tool}/baseline/CodeKeys.cpp
      ${tool}/buildfiles/Read*.cpp ${tool}/buildfiles/Script.cpp ${tool}/commands/*.cpp ${tool}/core/*.cpp)
-add_library(cutidy_fuzzed STATIC EXCLUDE_FROM_ALL ${sources} ${tool}/parse/Respell.cpp)
+add_library(cutidy_fuzzed STATIC EXCLUDE_FROM_ALL ${sources} ${tool}/parse/Respell.cpp
+            ${PROJECT_SOURCE_DIR}/checks/ast/RawTokens.cpp ${PROJECT_SOURCE_DIR}/checks/models/YamlReader.cpp)
 target_compile_definitions(cutidy_fuzzed PRIVATE "CUTIDY_VERSION=\"${PROJECT_VERSION}\"")
 target_compile_options(cutidy_fuzzed PUBLIC
   -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -UNDEBUG)

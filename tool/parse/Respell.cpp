@@ -1,5 +1,6 @@
 #include "tool/parse/Respell.h"
 #include "checks/ast/RawTokens.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 
